@@ -1,0 +1,1 @@
+"""The frontend: text, audio, accounts and the API around the speech engine."""

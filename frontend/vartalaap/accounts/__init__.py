@@ -1,0 +1,1 @@
+"""API keys, credits and the usage log."""

@@ -1,0 +1,1 @@
+"""REST and WebSocket: thin skins over the utterance pipeline."""

@@ -1,0 +1,1 @@
+"""From the decoder's samples to the bytes on the wire."""

@@ -1,0 +1,1 @@
+"""Starting Triton and talking to it."""

@@ -1,0 +1,1 @@
+"""From the text a bot wrote to the phonemes the model speaks."""
