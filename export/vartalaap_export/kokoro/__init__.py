@@ -1,0 +1,1 @@
+"""The network, defined once. Tensors are (batch, channels, time) unless a comment says otherwise."""

@@ -1,0 +1,135 @@
+"""The iSTFTNet generator, which runs on a whole sentence or on a window of one.
+
+Its 48 instance norms are the only part that is not local in time, so the caller supplies them.
+On a window no convolution is padded: each layer uses up some of the context, and computes no more
+than later layers need. The result equals that stretch of the whole.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from vartalaap_engine.contract import CONTEXT_STEPS
+from vartalaap_export.kokoro.layers import StyleAffine
+from vartalaap_export.kokoro.source import BINS, HOP, Source, Synthesis
+
+HIDDEN = 512
+DILATIONS = (1, 3, 5)
+
+Normalise = Callable[[Tensor, StyleAffine], Tensor]
+
+
+class Margins(NamedTuple):
+    """Columns of context on each side of a window, at one stage's rate."""
+
+    upsampled: int
+    source: int
+    output: int
+
+
+WINDOW_MARGINS = (
+    Margins(upsampled=10 * CONTEXT_STEPS, source=10 * CONTEXT_STEPS, output=12),
+    Margins(upsampled=6 * 12, source=60 * CONTEXT_STEPS, output=4),
+)
+
+
+def crop(x: Tensor, margin: int) -> Tensor:
+    return x[..., margin:-margin] if margin else x
+
+
+class SnakeConv(nn.Module):
+    def __init__(self, channels: int, kernel: int, dilation: int) -> None:
+        super().__init__()
+        self.affine = StyleAffine(channels)
+        self.alpha = nn.Parameter(torch.empty(1, channels, 1))
+        self.conv = nn.Conv1d(channels, channels, kernel, dilation=dilation)
+        self.reach = kernel // 2 * dilation
+
+    def forward(self, x: Tensor, normalise: Normalise, padded: bool) -> Tensor:
+        x = normalise(x, self.affine)
+        sine = (self.alpha * x).sin()
+        x = x + sine * sine * (1 / self.alpha)
+        return F.conv1d(x, self.conv.weight, self.conv.bias, 1, self.reach * padded, self.conv.dilation)
+
+
+class SnakeBlock(nn.Module):
+    def __init__(self, channels: int, kernel: int) -> None:
+        super().__init__()
+        self.dilated = nn.ModuleList(SnakeConv(channels, kernel, dilation) for dilation in DILATIONS)
+        self.plain = nn.ModuleList(SnakeConv(channels, kernel, 1) for _ in DILATIONS)
+        self.reaches = [kernel // 2 * (dilation + 1) for dilation in DILATIONS]
+        self.reach = sum(self.reaches)
+
+    def forward(self, x: Tensor, normalise: Normalise, padded: bool) -> Tensor:
+        for dilated, plain, reach in zip(self.dilated, self.plain, self.reaches, strict=True):
+            x = (x if padded else crop(x, reach)) + plain(dilated(x, normalise, padded), normalise, padded)
+        return x
+
+
+class Stage(nn.Module):
+    """Raises the rate, adds the source, and averages three blocks of different kernels."""
+
+    def __init__(self, channels: int, factor: int, listen: nn.Conv1d, source_kernel: int) -> None:
+        super().__init__()
+        self.upsample = nn.ConvTranspose1d(2 * channels, channels, 2 * factor, factor, factor // 2)
+        self.listen = listen
+        self.source_block = SnakeBlock(channels, source_kernel)
+        blocks = [SnakeBlock(channels, kernel) for kernel in (3, 7, 11)]
+        self.blocks = nn.ModuleList(blocks)
+        self.reaches = [block.reach for block in blocks]
+
+    def forward(self, x: Tensor, source: Tensor, normalise: Normalise, margins: Margins | None) -> Tensor:
+        x = self.upsample(F.leaky_relu(x, 0.1))
+        if self.listen.stride == (1,):
+            # At its full rate the source has one column more.
+            x = torch.cat([x[..., 1:2], x], dim=2)
+        source = self.listen(source)
+        inputs = self._whole(x, source, normalise) if margins is None else self._window(x, source, normalise, margins)
+        short, medium, long = (
+            block(x, normalise, margins is None) for block, x in zip(self.blocks, inputs, strict=True)
+        )
+        mean: Tensor = (short + medium + long) / 3
+        return mean
+
+    def _whole(self, x: Tensor, source: Tensor, normalise: Normalise) -> list[Tensor]:
+        return [x + self.source_block(source, normalise, True)] * len(self.blocks)
+
+    def _window(self, x: Tensor, source: Tensor, normalise: Normalise, margins: Margins) -> list[Tensor]:
+        needed = margins.output + max(self.reaches)
+        source = crop(source, margins.source - needed - self.source_block.reach)
+        x = crop(x, margins.upsampled - needed) + self.source_block(source, normalise, False)
+        return [crop(x, max(self.reaches) - reach) for reach in self.reaches]
+
+
+class Generator(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.source = Source()
+        self.stages = nn.ModuleList(
+            [
+                Stage(256, 10, nn.Conv1d(2 * BINS, 256, 12, stride=6, padding=3), source_kernel=7),
+                Stage(128, 6, nn.Conv1d(2 * BINS, 128, 1), source_kernel=11),
+            ]
+        )
+        self.spectrum = nn.Conv1d(128, 2 * BINS, 7, padding=3)
+        self.synthesis = Synthesis()
+
+    def forward(self, features: Tensor, normalise: Normalise, windowed: bool) -> Tensor:
+        """Samples (batch, time). A window has `CONTEXT_STEPS` more on each side than it gives."""
+        x, pitch, phase = features.split([HIDDEN, 1, 1], dim=1)
+        with torch.autocast(features.device.type, enabled=False):
+            source = self.source(pitch, phase)
+        for stage, margins in zip(self.stages, WINDOW_MARGINS, strict=True):
+            x = stage(x, source, normalise, margins if windowed else None)
+        with torch.autocast(features.device.type, enabled=False):
+            samples: Tensor = self.synthesis(self.spectrum(F.leaky_relu(x.float(), 0.01)))
+        return crop(samples, WINDOW_MARGINS[-1].output * HOP) if windowed else samples
+
+    def affines(self) -> list[StyleAffine]:
+        """The norms, in the order in which `forward` asks for them."""
+        blocks = (module for module in self.modules() if isinstance(module, SnakeBlock))
+        pairs = (pair for block in blocks for pair in zip(block.dilated, block.plain, strict=True))
+        return [conv.affine for pair in pairs for conv in pair if isinstance(conv, SnakeConv)]

@@ -1,0 +1,48 @@
+"""Kokoro's published files, from the hub or from a folder, each checked against its pinned hash."""
+
+import hashlib
+from pathlib import Path
+
+from vartalaap.errors import SetupError
+from vartalaap.settings import Settings
+
+REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
+REVISION = "1939ad2a8e416c0acfeecc08a694d14ef25f2231"
+WEIGHTS_SHA256 = "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb"
+
+
+def weights_file(settings: Settings) -> Path:
+    return published_file("onnx/model.onnx", WEIGHTS_SHA256, settings, settings.model_dir, "VARTALAAP_MODEL_DIR")
+
+
+def published_file(name: str, sha256: str, settings: Settings, folder: Path | None, variable: str) -> Path:
+    """`folder` is the operator's own copy, which the environment `variable` names."""
+    if folder is None:
+        path = _download(name, settings.cache / "downloads", variable)
+        remedy = "Delete it and start again to download it afresh."
+    else:
+        path = folder / name if (folder / name).exists() else folder / Path(name).name
+        remedy = f"Put {name} of huggingface.co/{REPOSITORY} there, or unset {variable}."
+    try:
+        with path.open("rb") as file:
+            intact = hashlib.file_digest(file, "sha256").hexdigest() == sha256
+    except OSError as error:
+        raise SetupError(f"{path} cannot be read: {error.strerror}. {remedy}") from None
+    if not intact:
+        raise SetupError(f"{path} is damaged: its SHA-256 is not the published one. {remedy}")
+    return path
+
+
+def _download(name: str, folder: Path, variable: str) -> Path:
+    if (folder / name).exists():
+        return folder / name
+    # Slow to import, and needed only on the first start.
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder))
+    except Exception as error:
+        raise SetupError(
+            f"Could not download {name} from huggingface.co/{REPOSITORY} ({type(error).__name__}). "
+            f"Check the network and the disk, or set {variable} to a folder that holds {Path(name).name}."
+        ) from error

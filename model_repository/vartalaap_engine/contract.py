@@ -1,0 +1,112 @@
+"""The units and tensors on which the frontend, the Triton models and the exported graphs agree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+SAMPLE_RATE = 24_000
+
+# The vocoder's input comes in steps of 12.5 ms. Durations are in frames of two steps.
+STEP_SAMPLES = 300
+FRAME_STEPS = 2
+FRAME_SAMPLES = FRAME_STEPS * STEP_SAMPLES
+# The steps that the vocoder reads on each side of a window.
+CONTEXT_STEPS = 12
+
+STYLE_WIDTH = 256
+ENCODING_WIDTH = 1024
+# What the acoustic model tells the vocoder for each step, and for the chunk as a whole.
+FEATURE_WIDTH = 514
+CONDITION_WIDTH = 18_432
+
+# The one failure of `tts` that callers are told about in detail.
+FRAME_CAP_ERROR = "frame cap reached"
+
+Tensors = Mapping[str, NDArray[Any]]
+
+
+class Tensor(NamedTuple):
+    """A type, and a shape without the batch axis. An axis of varying length has a name."""
+
+    dtype: type[np.generic]
+    shape: tuple[int | str, ...]
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    inputs: Mapping[str, Tensor]
+    outputs: Mapping[str, Tensor]
+
+
+class ChunkInfo(NamedTuple):
+    """Comes with every piece of audio from `tts`, and describes the chunk that it belongs to."""
+
+    number: int
+    samples: int
+    speech_samples: int
+    acoustic_microseconds: int
+
+
+TTS = Model(
+    "tts",
+    inputs={
+        # The ids of all chunks, one after another.
+        "ids": Tensor(np.int32, ("phonemes",)),
+        "lengths": Tensor(np.int32, ("chunks",)),
+        "styles": Tensor(np.float32, ("chunks", STYLE_WIDTH)),
+        "pause_seconds": Tensor(np.float32, ("chunks",)),
+        "max_seconds": Tensor(np.float32, ("chunks",)),
+        # The fields of `timing.Delivery`.
+        "delivery": Tensor(np.float32, (4,)),
+        "seed": Tensor(np.uint64, (1,)),
+    },
+    outputs={
+        "audio": Tensor(np.float32, ("samples",)),
+        "chunk": Tensor(np.int32, (len(ChunkInfo._fields),)),
+    },
+)
+
+DURATIONS = Model(
+    "durations",
+    inputs={
+        "ids": Tensor(np.int32, ("phonemes",)),
+        "length": Tensor(np.int32, (1,)),
+        "style": Tensor(np.float32, (STYLE_WIDTH,)),
+    },
+    outputs={
+        "encodings": Tensor(np.float32, ("phonemes", ENCODING_WIDTH)),
+        "durations": Tensor(np.float32, ("phonemes",)),
+    },
+)
+
+ACOUSTIC = Model(
+    "acoustic",
+    inputs={
+        "encodings": Tensor(np.float32, ("frames", ENCODING_WIDTH)),
+        "length": Tensor(np.int32, (1,)),
+        "style": Tensor(np.float32, (STYLE_WIDTH,)),
+        "semitones": Tensor(np.float32, ("frames",)),
+        "pitch_range": Tensor(np.float32, (1,)),
+    },
+    outputs={
+        "features": Tensor(np.float32, ("steps", FEATURE_WIDTH)),
+        "condition": Tensor(np.float32, (CONDITION_WIDTH,)),
+        # How loud each step will be, in dB of full scale.
+        "levels": Tensor(np.float32, ("steps",)),
+    },
+)
+
+VOCODER = Model(
+    "vocoder",
+    inputs={
+        "features": Tensor(np.float32, ("steps", FEATURE_WIDTH)),
+        "condition": Tensor(np.float32, (CONDITION_WIDTH,)),
+    },
+    outputs={"audio": Tensor(np.float32, ("samples",))},
+)
+
+NETWORKS = (DURATIONS, ACOUSTIC, VOCODER)

@@ -1,0 +1,64 @@
+"""How long each phoneme lasts, how its pitch strays, and where in a chunk the speech lies."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Standard deviations at temperature 1: of the log of a duration, and of the pitch in semitones.
+DURATION_NOISE = 0.12
+PITCH_NOISE = 0.8
+# The noise drifts over about a word; from one phoneme to the next it would sound like a tremor.
+NOISE_PHONEMES = 6
+
+# Speech is whatever comes within this many dB of the chunk's loudest step.
+SPEECH_RANGE_DB = 50
+STEPS_BEFORE_SPEECH = 1
+STEPS_AFTER_SPEECH = 2
+
+
+class Delivery(NamedTuple):
+    speed: float = 1.0
+    temperature: float = 0.0
+    semitones: float = 0.0
+    pitch_range: float = 1.0
+
+
+def drift(random: np.random.Generator, phonemes: int) -> NDArray[np.float64]:
+    """Smooth noise of about unit deviation, one value a phoneme."""
+    knots = random.standard_normal(phonemes // NOISE_PHONEMES + 2).clip(-2, 2)
+    return np.interp(np.arange(phonemes) / NOISE_PHONEMES, np.arange(len(knots)), knots)
+
+
+def rounded(predicted: NDArray[np.floating]) -> NDArray[np.int64]:
+    """The model's own durations, in whole frames."""
+    return np.rint(predicted).clip(min=1).astype(np.int64)
+
+
+def apportion(shares: NDArray[np.floating], frames: int) -> NDArray[np.int64]:
+    """Deals out exactly `frames` by Webster's method, which is rounding at whatever scale gives that total.
+
+    Rounding each phoneme alone would miss the speed asked for. A phoneme's first frame has a stronger
+    claim than any other, so none is skipped while there are frames enough for all.
+    """
+    most = int(shares.max() / shares.sum() * frames * 2) + 2
+    claims = shares[:, None] / np.array([1e-3, *np.arange(1.5, most)])
+    winners = np.argsort(-claims, axis=None, kind="stable")[:frames] // most
+    return np.bincount(winners, minlength=len(shares))
+
+
+def frames_per_phoneme(predicted: NDArray[np.float32], speed: float, noise: NDArray[np.float64]) -> NDArray[np.int64]:
+    """The durations to speak. Noise moves time between phonemes and leaves the total alone."""
+    frames = rounded(predicted)
+    # The silence at either end is never heard, so it keeps the length that the model expects.
+    spoken = slice(1, -1)
+    shares = predicted.clip(min=1) * np.exp(DURATION_NOISE * noise)
+    frames[spoken] = apportion(shares[spoken], max(1, round(frames[spoken].sum() / speed)))
+    return frames
+
+
+def speech_steps(levels: NDArray[np.float32]) -> range:
+    """The steps worth computing: from just before the first sound to just after the last."""
+    audible = np.flatnonzero(levels > levels.max() - SPEECH_RANGE_DB)
+    start, stop = int(audible[0]) - STEPS_BEFORE_SPEECH, int(audible[-1]) + 1 + STEPS_AFTER_SPEECH
+    return range(max(start, 0), min(stop, len(levels)))
