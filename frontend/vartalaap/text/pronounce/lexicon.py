@@ -1,0 +1,84 @@
+"""English words in misaki's spelling of sounds: from its lexicons, by their endings, or by espeak-ng."""
+
+import re
+from collections.abc import Iterator
+from importlib import resources
+from typing import Literal
+
+import msgspec
+
+from vartalaap.text.pronounce.espeak import Espeak
+from vartalaap.text.pronounce.rewrite import pairs, rewriter
+
+Dialect = Literal["us", "gb"]
+# A word that is said in several ways has a reading for each part of speech, and a DEFAULT.
+Entry = str | dict[str, str | None]
+
+_ESPEAK_VOICES = {"us": "en-us", "gb": "en"}
+_ESPEAK_SHARED = "a^ɪ=I a^ʊ=W e^ɪ=A e=A ɔ^ɪ=Y d^ʒ=ʤ t^ʃ=ʧ ə^l=ᵊl n\u0329=ᵊn r=ɹ x=k ç=k ɐ=ə ɬ=l ʲ= \u0303= ^="
+_FROM_ESPEAK = {
+    "us": rewriter(pairs(f"{_ESPEAK_SHARED} o^ʊ=O o=ɔ ɚ=əɹ ɚɹ=əɹ ɜː=ɜɹ ɜːɹ=ɜɹ ɹɹ=ɹ ː=")),
+    "gb": rewriter(pairs(f"{_ESPEAK_SHARED} ə^ʊ=Q o=ɔ e^ə=ɛː i^ə=ɪə")),
+}
+
+_INFLECTED = re.compile(r"(.{2,}?)('s|'d|'ll|'ve|'re|(?<![s'])s|ed|ing)")
+_CONTRACTIONS = {"'d": "d", "'ll": "əl", "'ve": "əv", "'re": "ə", "ing": "ɪŋ"}
+
+
+class Lexicon:
+    def __init__(self, dialect: Dialect) -> None:
+        self._entries: dict[str, Entry] = {}
+        for grade in ("silver", "gold"):
+            file = resources.files("misaki") / "data" / f"{dialect}_{grade}.json"
+            self._entries |= msgspec.json.decode(file.read_bytes())
+        self._espeak = Espeak(_ESPEAK_VOICES[dialect])
+        self._from_espeak = _FROM_ESPEAK[dialect]
+
+    def varies(self, word: str) -> bool:
+        return isinstance(self._entries.get(word.lower()), dict)
+
+    def find(self, word: str, role: str = "DEFAULT") -> str | None:
+        """The word's sounds, if the lexicon has it or the word that it is a form of."""
+        if sounds := self._listed(word, role):
+            return sounds
+        if inflected := _INFLECTED.fullmatch(word.lower()):
+            base, ending = inflected.groups()
+            for stem in _stems(base, ending):
+                if sounds := self._listed(stem, "VERB" if ending in ("ed", "ing") else role):
+                    return inflect(sounds, ending)
+        return None
+
+    def guess(self, word: str) -> str:
+        return self._from_espeak(self._espeak.transcribe(word.lower()))
+
+    def _listed(self, word: str, role: str) -> str | None:
+        # In capitals it is a shouted word here: acronyms are spelled before they reach the lexicon.
+        lower = word.lower()
+        for form in (lower if word.isupper() else word, lower, word.capitalize(), word.upper()):
+            if entry := self._entries.get(form):
+                return entry if isinstance(entry, str) else entry.get(role) or entry["DEFAULT"]
+        return None
+
+
+def _stems(base: str, ending: str) -> Iterator[str]:
+    """What a word may have been before its ending changed the spelling, likeliest first."""
+    if ending in ("ed", "ing"):
+        yield base + "e"
+    if len(base) > 2:
+        yield base
+    if ending == "s" and base.endswith("ie"):
+        yield base[:-2] + "y"
+    elif ending == "ed" and base.endswith("i"):
+        yield base[:-1] + "y"
+    elif re.search(r"(?:[sxzo]|[cs]h)e$" if ending == "s" else r"(.)\1$", base):
+        yield base[:-1]
+
+
+def inflect(sounds: str, ending: str) -> str:
+    """Add an ending, which is voiced or not like the sound before it."""
+    last = sounds[-1:]
+    if ending in ("s", "'s"):
+        return sounds + ("ɪz" if last in "szʃʒʧʤcɟ" else "s" if last in "ptʈkfθ" else "z")
+    if ending == "ed":
+        return sounds + ("ɪd" if last in "td" else "t" if last in "pkfθsʃʧ" else "d")
+    return sounds + _CONTRACTIONS[ending]
