@@ -4,6 +4,8 @@ import re
 
 from vartalaap.text.pronounce.rewrite import pairs, rewriter
 
+VOWELS = "AIOQWYaeiouæɐɑɒɔəɛɜɪʊʌᵻᵊ"
+
 _indian_sounds = rewriter(
     pairs(
         "t=ʈ d=ɖ θ=tʰ ð=d v=ʋ w=ʋ ɹ=ɾ ɾ=ʈ ʔ=ʈ ʧ=c ʤ=ɟ ᵊ=ə ᵻ=ɪ "
@@ -17,7 +19,7 @@ _american_sounds = rewriter(
     )
 )
 _DOUBLED = re.compile(r"(.)\1")
-_SYLLABLE = re.compile(r"[^AIOQWYaiuæɑɒɔəɛɜɪʊʌᵻᵊ]*[AIOQWYaiuæɑɒɔəɛɜɪʊʌᵻᵊˈˌː]+ɹ?|.+")
+_SYLLABLE = re.compile(f"[^{VOWELS}]*[{VOWELS}ˈˌː]+ɹ?|.+")
 
 
 def indian(british: str, american: str) -> str:

@@ -1,9 +1,26 @@
-"""Devanagari words, in the spelling of espeak-ng that the Hindi voices were trained on."""
+"""Devanagari words, in the spelling of espeak-ng that the Hindi voices were trained on, less its mistakes."""
+
+import re
 
 from vartalaap.text.pronounce.espeak import Espeak
 from vartalaap.text.pronounce.rewrite import pairs, rewriter
 
-_to_vocabulary = rewriter(pairs("d^z=ʣ d^ʒ=ʤ t^s=ʦ t^ʃ=ʧ a^ɪ=I a^ʊ=W e^ɪ=A o^ʊ=O ə^ʊ=Q ɔ^ɪ=Y ɭ=l ʰ^χ="))
+_EXCEPTIONS = pairs("""
+    छह=cʰˈeːh छः=cʰˈeːh एवं=ˈeːʋəm स्वयं=sʋˈʌjəm दुःख=dˈʊkʰ जनवरी=ɟˈʌnʋəɾi फ़रवरी=fˈʌɾʋəɾi फरवरी=fˈʌɾʋəɾi
+    असफल=ʌsˈʌfəl उपकरण=ˈʊpkəɾˌəɳ बदलकर=bˈʌdəlkˌəɾ ज़बरदस्त=zˌəbəɾdˈʌst जबरदस्त=zˌəbəɾdˈʌst
+    फिल्म=fˈɪlm फ़िल्म=fˈɪlm ऩ=nˈə
+""")
+
+_to_vocabulary = rewriter(pairs("d^z=ʣ d^ʒ=ʤ t^s=ʦ t^ʃ=ʧ ɭ=l ɻ=l ʰ^χ="))
+
+# Most writers leave the dot off फ़, and it is an f in all but these native stems.
+_ASPIRATED_F = re.compile("फिर$|फिसल|फल(?:ों)?$|फूल|फैल|फेंक|फँस|फंस|फट|फूट|फाड़|फोड़|फेफड़")
+
+_VOWEL = "[aeiouəʌɪʊɛɔ]"
+_CONSONANT = r"(?:r\.h?|[bcdfhjklmnpqrstxzɖɟɡɣɳɾʂʃʈʋ]ʰ?)"
+# Hindi drops the inherent vowel between two single consonants inside a word (पचपन, पहले, बजकर).
+# espeak-ng misses many. The greedy start takes the last candidate, as speakers do: दशमलव, not दश्मलव.
+_SILENT_VOWEL = re.compile(f"(.*{_VOWEL}[ː\u0303]*{_CONSONANT})ə(?={_CONSONANT}[ˈˌ]?{_VOWEL})")
 
 
 class Hindi:
@@ -11,4 +28,11 @@ class Hindi:
         self._espeak = Espeak("hi")
 
     def say(self, word: str) -> str:
-        return _to_vocabulary(self._espeak.transcribe(word))
+        if word in _EXCEPTIONS:
+            return _EXCEPTIONS[word]
+        sounds = _to_vocabulary(self._espeak.transcribe(word))
+        if "फ" in word and not _ASPIRATED_F.match(word):
+            sounds = sounds.replace("pʰ", "f")
+        if silent := _SILENT_VOWEL.match(sounds):
+            return silent[1] + sounds[silent.end() :]
+        return sounds

@@ -13,6 +13,8 @@ from vartalaap.text.pronounce.rewrite import pairs, rewriter
 Dialect = Literal["us", "gb"]
 # A word that is said in several ways has a reading for each part of speech, and a DEFAULT.
 Entry = str | dict[str, str | None]
+# The parts of speech to look for in such an entry, in order.
+Roles = tuple[str, ...]
 
 _ESPEAK_VOICES = {"us": "en-us", "gb": "en"}
 _ESPEAK_SHARED = "a^ɪ=I a^ʊ=W e^ɪ=A e=A ɔ^ɪ=Y d^ʒ=ʤ t^ʃ=ʧ ə^l=ᵊl n\u0329=ᵊn r=ɹ x=k ç=k ɐ=ə ɬ=l ʲ= \u0303= ^="
@@ -35,28 +37,36 @@ class Lexicon:
         self._from_espeak = _FROM_ESPEAK[dialect]
 
     def varies(self, word: str) -> bool:
-        return isinstance(self._entries.get(word.lower()), dict)
+        """Whether the word, or its singular, is said in more than one way."""
+        entry = self._entries.get(word) or self._entries.get(word.removesuffix("s"))
+        return isinstance(entry, dict)
 
-    def find(self, word: str, role: str = "DEFAULT") -> str | None:
+    def is_common(self, word: str) -> bool:
+        """Whether the word is listed in small letters, as names are not."""
+        return word.lower() in self._entries
+
+    def find(self, word: str, roles: Roles = ()) -> str | None:
         """The word's sounds, if the lexicon has it or the word that it is a form of."""
-        if sounds := self._listed(word, role):
+        if sounds := self._listed(word, roles):
             return sounds
         if inflected := _INFLECTED.fullmatch(word.lower()):
             base, ending = inflected.groups()
             for stem in _stems(base, ending):
-                if sounds := self._listed(stem, "VERB" if ending in ("ed", "ing") else role):
+                if sounds := self._listed(stem, ("VERB",) if ending in ("ed", "ing") else roles):
                     return inflect(sounds, ending)
         return None
 
     def guess(self, word: str) -> str:
         return self._from_espeak(self._espeak.transcribe(word.lower()))
 
-    def _listed(self, word: str, role: str) -> str | None:
-        # In capitals it is a shouted word here: acronyms are spelled before they reach the lexicon.
+    def _listed(self, word: str, roles: Roles) -> str | None:
+        # Capitals are shouting here, since acronyms come marked as spelled: `US` is `us` before it is `U S`.
         lower = word.lower()
-        for form in (lower if word.isupper() else word, lower, word.capitalize(), word.upper()):
-            if entry := self._entries.get(form):
-                return entry if isinstance(entry, str) else entry.get(role) or entry["DEFAULT"]
+        for form in (lower, word.capitalize(), word) if word.isupper() else (word, lower, word.capitalize()):
+            if isinstance(entry := self._entries.get(form), str):
+                return entry
+            if entry:
+                return next(filter(None, map(entry.get, (*roles, "DEFAULT"))))
         return None
 
 
