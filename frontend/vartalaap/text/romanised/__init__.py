@@ -1,36 +1,47 @@
 """Hindi, and Indian names, typed in Latin letters."""
 
+import re
+import threading
+import unicodedata
 from functools import cache
 
-import msgspec
-
-from vartalaap.text.romanised.lexicon import Lexicon
-from vartalaap.text.romanised.vocabulary import english_words, hindi_words
+from vartalaap.text.romanised.reader import LONGEST_WORD, Reader
+from vartalaap.text.romanised.sentences import rewrite
 from vartalaap.text.words import Word
 
+__all__ = ["looks_indian", "spell_in_devanagari", "to_devanagari", "warm_up"]
 
-@cache
-def _lists() -> tuple[Lexicon, dict[str, float]]:
-    return Lexicon(hindi_words()), english_words()
+_build_reader = cache(Reader)
+_BUILDING = threading.Lock()
+_LETTERS = re.compile(f"[a-z]{{1,{LONGEST_WORD}}}")
 
 
 def warm_up() -> None:
-    _lists()
-
-
-def spell_in_devanagari(word: str) -> str:
-    return _lists()[0].find(word.lower()).word or word
-
-
-def looks_indian(word: str) -> bool:
-    hindi, english = _lists()
-    return hindi.find(word.lower()).score > english.get(word.lower(), 1.5) + 1.5
+    """Build the index now, so that no request waits for it."""
+    _reader()
 
 
 def to_devanagari(words: list[Word]) -> list[Word]:
-    return [
-        msgspec.structs.replace(word, text=spell_in_devanagari(word.text))
-        if not word.spelled and looks_indian(word.text)
-        else word
-        for word in words
-    ]
+    """The same words, with those that are romanised Hindi in Devanagari."""
+    return rewrite(words, _reader())
+
+
+def spell_in_devanagari(word: str) -> str:
+    """The likeliest Devanagari for an Indian word or name in Latin letters."""
+    return "".join(map(_reader().spell, _LETTERS.findall(_plain(word))))
+
+
+def looks_indian(word: str) -> bool:
+    """Whether a Latin word, out of context, is more likely Indian than English or anything else."""
+    spelling = _plain(word)
+    return bool(_LETTERS.fullmatch(spelling)) and _reader().looks_indian(spelling)
+
+
+def _reader() -> Reader:
+    with _BUILDING:
+        return _build_reader()
+
+
+def _plain(word: str) -> str:
+    """Lower case without accents, so that `Rāma` is `rama`."""
+    return unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode().lower()

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from vartalaap.text.romanised.sounds import BREATHY_FLAP, FLAP, GAPS, shapes
 
 _IMPOSSIBLE = 9.0
+# A word that fits worse than this is less likely than one the lexicon lacks.
+_LOWEST_SCORE = 1.5
 
 # What each run of `a` costs in each kind of gap.
 _GAP_COSTS = {
@@ -57,27 +59,26 @@ _COSTS = {
     for ways in (_GAP_COSTS, *_SOUND_COSTS.values())
     for letters, costs in ways.items()
 }
+_USUAL_LETTERS = {code: min(_COSTS, key=lambda letters: _COSTS[letters][chr(code)]) for code in _KEY_OF_SOUND}
 # A bare `c` is Hindi only as the first half of `cch`.
 _SOUND = re.compile("(chh?|c(?=ch)|[kgjtdpbs]h|e[ei]|o[ou]|ii|uu|[bd-wyz])")
 
 
 class Match(NamedTuple):
     word: str
-    # The word's frequency, less the cost of spelling it this way.
+    # The word's frequency less `cost`, which is how unusual a way of spelling it this is.
     score: float
+    cost: float
 
 
-NO_MATCH = Match("", 0.0)
+NO_MATCH = Match("", 0.0, 0.0)
 
 
 class Lexicon:
     def __init__(self, frequencies: dict[str, float]) -> None:
-        words = list(frequencies.items())
-        entries = [
-            (words[position][1] - cost, shape, words[position][0])
-            for position, shape, cost in shapes(frequencies)
-            if len(shape) % 2
-        ]
+        self._frequencies = frequencies
+        words = list(frequencies)
+        entries = [(frequencies[words[at]] - cost, shape, words[at]) for at, shape, cost in shapes(words)]
         entries.sort(reverse=True)
         keys = "\n".join(shape for _, shape, _ in entries).translate(_KEY_OF_SOUND).split("\n")
         self._entries: dict[str, list[tuple[float, str, str]]] = defaultdict(list)
@@ -88,16 +89,25 @@ class Lexicon:
         """The likeliest word for a lower-case spelling, or `NO_MATCH`."""
         pieces = _SOUND.split(spelling.replace("x", "ksh"))
         entries = self._entries.get("".join(map(_KEY_OF_LETTERS.__getitem__, pieces[1::2])))
-        if not entries or not all(gap in _GAP_COSTS for gap in pieces[::2]):
+        if not entries or not _GAP_COSTS.keys() >= set(pieces[::2]):
             return NO_MATCH
         costs = [_COSTS[piece] for piece in pieces]
-        best_word, best_score = NO_MATCH
+        best_word, best_score = "", _LOWEST_SCORE
         for ceiling, shape, word in entries:
             if ceiling <= best_score:
                 break
             if (score := ceiling - sum(map(getitem, costs, shape))) > best_score:
                 best_word, best_score = word, score
-        return Match(_with_typed_nuktas(best_word, spelling), best_score)
+        if not best_word:
+            return NO_MATCH
+        return Match(
+            _with_typed_nuktas(best_word, spelling), best_score, self._frequencies[best_word] - best_score
+        )
+
+    def usual_spellings(self) -> list[str]:
+        """Every shape of every word in plain Latin letters."""
+        lines = "\n".join(shape for entries in self._entries.values() for _, shape, _ in entries)
+        return lines.translate(_USUAL_LETTERS).split("\n")
 
 
 def _with_typed_nuktas(word: str, spelling: str) -> str:

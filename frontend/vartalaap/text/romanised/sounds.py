@@ -31,6 +31,7 @@ _HABITS = [
         ("ं(?=[पफबभ])", "म", 0.0),  # sambandh
         ("aह(?=[a_])", "एह", 0.2),  # pehle
         ("एह[a_](?=.)", "एहए", 0.5),  # sheher
+        ("^हaम", "हउम", 0.0),  # humara
         ("चछ|तथ|टठ|दध|कख", lambda pair: pair[0][1], 0.3),  # achha
         (r"([क-ह])\1", r"\1", 0.9),  # dikat
         ("æऐय", "aय", 0.7),  # tayar
@@ -53,7 +54,8 @@ def shapes(words: Iterable[str]) -> Iterator[tuple[int, str, float]]:
         ]
     with_gaps = re.sub(f"(?<![{GAPS}])(?![{GAPS}])", "-", "\n".join(sounds for _, sounds, _ in found))
     for (position, _, cost), shape in zip(found, with_gaps.split("\n"), strict=True):
-        yield position, shape, cost
+        if len(shape) % 2:  # The rest have two `a` sounds in a row, which Latin letters cannot show.
+            yield position, shape, cost
 
 
 def _sounds(lines: str) -> str:

@@ -26,7 +26,7 @@ def hindi_words() -> dict[str, float]:
     """The listed words without their common misspellings, and every form of the verbs among them."""
     listed = {word: zipf for word, zipf in _read("hi") if _HINDI_WORD.fullmatch(word)}
     # नही and मे are frequent enough to be listed, but only as slips for नहीं and में.
-    words = {word: zipf for word, zipf in listed.items() if listed.get(word + "ं", 0) < zipf + 0.7}
+    words = {word: zipf for word, zipf in listed.items() if listed.get(word + "ं", 0) < zipf + 0.55}
     for form, zipf in _verb_forms(listed):
         words.setdefault(form, zipf)
     return words
@@ -43,7 +43,12 @@ def _verb_forms(listed: dict[str, float]) -> Iterator[tuple[str, float]]:
     """The list is mostly news, so it lacks much of what a caller is told: दबाइए, भेजूँगी, चुनिए."""
     for word, zipf in listed.items():
         stem = word.removesuffix("ने")
-        if stem != word and len(stem) > 1 and any(stem + ending in listed for ending in ("ना", "ता", "कर")):
+        if (
+            stem != word
+            and len(stem) > 1
+            and stem[-1] not in "ि्ुं"
+            and any(stem + ending in listed for ending in ("ना", "ता", "कर"))
+        ):
             open_stem = stem[-1] in "ाीूेो"
             endings = f"{_VERB_ENDINGS} {_ENDINGS_AFTER_VOWEL if open_stem else _VOWEL_ENDINGS}"
             yield from ((stem + ending, min(zipf - 0.5, 3.5)) for ending in ["", *endings.split()])
