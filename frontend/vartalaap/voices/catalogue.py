@@ -14,34 +14,12 @@ from vartalaap.errors import SetupError
 from vartalaap.settings import Settings
 from vartalaap.text.words import Language
 from vartalaap.voices.expressions import EXPRESSIONS
+from vartalaap.voices.published import SHA256_BY_VOICE
 
 CATALOGUE = Path(__file__).with_name("catalogue.toml")
 # A row of a style table is this many values of timbre, then as many of prosody.
 TIMBRE_SIZE = 128
-
-# Kokoro v1.0's voices, by prefix: a letter for the language, then one for the gender.
-_PUBLISHED_BY_PREFIX = {
-    "af": "alloy aoede bella heart jessica kore nicole nova river sarah sky",
-    "am": "adam echo eric fenrir liam michael onyx puck santa",
-    "bf": "alice emma isabella lily",
-    "bm": "daniel fable george lewis",
-    "ef": "dora",
-    "em": "alex santa",
-    "ff": "siwis",
-    "hf": "alpha beta",
-    "hm": "omega psi",
-    "if": "sara",
-    "im": "nicola",
-    "jf": "alpha gongitsune nezumi tebukuro",
-    "jm": "kumo",
-    "pf": "dora",
-    "pm": "alex santa",
-    "zf": "xiaobei xiaoni xiaoxiao xiaoyi",
-    "zm": "yunjian yunxi yunxia yunyang",
-}
-PUBLISHED = tuple(
-    f"{prefix}_{name}" for prefix, names in _PUBLISHED_BY_PREFIX.items() for name in names.split()
-)
+PUBLISHED = tuple(SHA256_BY_VOICE)
 
 Gender = Literal["female", "male"]
 # Published voice → weight. Only the weights' proportions count.

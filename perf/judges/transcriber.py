@@ -1,0 +1,54 @@
+"""Whisper-small: what a clip can be heard to say."""
+
+from collections.abc import Sequence
+
+import torch
+from transformers import WhisperForConditionalGeneration, WhisperProcessor
+from transformers.modeling_outputs import BaseModelOutput
+from transformers.utils import logging
+
+from perf.judges.clip import NETWORK_RATE, RATE, Clip, for_network
+
+MODEL = "openai/whisper-small"
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+LONGEST_S = 30
+# The decoder reads all its weights for each token, so clips share that cost.
+BATCH = 12
+# Fast Hindi needs about 20. The cap ends the loops that Whisper sometimes falls into.
+TOKENS_PER_SECOND = 30
+
+
+class Transcriber:
+    def __init__(self) -> None:
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        self._processor = WhisperProcessor.from_pretrained(MODEL)
+        # In bfloat16, torch's fused attention takes twice as long as plain matrix products.
+        options = {"dtype": torch.bfloat16, "attn_implementation": "eager"} if HAS_BFLOAT16 else {}
+        self._model = WhisperForConditionalGeneration.from_pretrained(MODEL, **options)
+
+    def __call__(self, clips: Sequence[Clip], language: str) -> list[str]:
+        """`language` is `hi` or `en`."""
+        if any(len(clip) > LONGEST_S * RATE for clip in clips):
+            raise ValueError(f"Whisper hears at most {LONGEST_S} s at a time: cut the clip")
+        by_length = sorted(range(len(clips)), key=lambda index: len(clips[index]))
+        heard: dict[int, str] = {}
+        for start in range(0, len(clips), BATCH):
+            batch = by_length[start : start + BATCH]
+            heard.update(zip(batch, self._hear([clips[index] for index in batch], language), strict=True))
+        return [heard[index] for index in range(len(clips))]
+
+    @torch.inference_mode()
+    def _hear(self, clips: list[Clip], language: str) -> list[str]:
+        audio = [for_network(clip) for clip in clips]
+        features = self._processor(audio, sampling_rate=NETWORK_RATE, return_tensors="pt").input_features
+        budget = min(440, 20 + TOKENS_PER_SECOND * max(map(len, clips)) // RATE)
+        # The encoder is quickest on one clip at a time, which stays in the CPU's cache.
+        encoded = [self._model.get_encoder()(one)[0] for one in features.to(self._model.dtype).split(1)]
+        tokens = self._model.generate(
+            encoder_outputs=BaseModelOutput(torch.cat(encoded)),
+            language=language,
+            task="transcribe",
+            max_new_tokens=budget,
+        )
+        return [text.strip() for text in self._processor.batch_decode(tokens, skip_special_tokens=True)]
