@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache
 
 from vartalaap.text.romanised.reader import LONGEST_WORD, Reader
+from vartalaap.text.romanised.rules import as_name
 from vartalaap.text.romanised.sentences import rewrite
 from vartalaap.text.words import Word
 
@@ -28,7 +29,9 @@ def to_devanagari(words: list[Word]) -> list[Word]:
 
 def spell_in_devanagari(word: str) -> str:
     """The likeliest Devanagari for an Indian word or name in Latin letters."""
-    return "".join(map(_reader().spell, _LETTERS.findall(_plain(word))))
+    spelling = _plain(word)
+    devanagari = "".join(map(_reader().spell, _LETTERS.findall(spelling)))
+    return as_name(spelling, devanagari) if word.istitle() else devanagari
 
 
 def looks_indian(word: str) -> bool:

@@ -1,31 +1,55 @@
-"""The few spellings that frequencies and spelling habits get wrong."""
+"""The few words that frequencies and spelling habits get wrong. All of these lists are model-labelled."""
 
 
-def _table(entries: str) -> dict[str, str]:
-    """Read entries of the form `word=spelling,spelling`."""
+def table(entries: str) -> dict[str, str]:
+    """Map spellings to Devanagari, from entries of the form `देवनागरी=spelling,spelling`."""
     pairs = (entry.split("=") for entry in entries.split())
     return {spelling: word for word, spellings in pairs for spelling in spellings.split(",")}
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 # Hindi wherever they stand. The English list has many of them, from names and social media.
-ALWAYS_HINDI = _table("""
-    है=hai हैं=hain,hein हूँ=hoon,hu,hoo का=ka की=ki,kee के=ke को=ko से=se ने=ne पे=pe या=ya और=aur भी=bhi
-    जी=ji आप=aap कल=kal आज=aaj क्या=kya कब=kab हाँ=haan,haa,haanh नहीं=nahi,nahin,nhi,nahee तो=toh यह=yeh
-    वह=woh,voh क्यों=kyun,kyon,kyu,kyo,kyoon क्योंकि=kyunki,kyuki,kyonki,kyoki,kyunke फिर=phir,fir
-    ठीक=theek,thik अच्छा=accha,acha,achha,achcha बिल्कुल=bilkul ज़रूर=zaroor,zarur अरे=arre,arey,arrey
-    नमस्ते=namaste,namastey नमस्कार=namaskar,namaskaar शुक्रिया=shukriya अलविदा=alvida
+ALWAYS_HINDI = table("""
+    है=hai हैं=hain,hein हूँ=hoon,hu,hoo हो=ho था=tha का=ka की=ki,kee के=ke को=ko से=se ने=ne में=mein पे=pe
+    या=ya और=aur भी=bhi तो=toh जी=ji आप=aap यह=yeh ये=ye वह=woh,voh वो=wo,vo अब=ab कल=kal आज=aaj क्या=kya
+    कब=kab हाँ=haan,haa नहीं=nahi,nahin,nhi,nahee फिर=phir,fir क्यों=kyun,kyon,kyu,kyo,kyoon
+    क्योंकि=kyunki,kyuki,kyonki,kyoki,kyunke ठीक=theek,thik अच्छा=accha,acha,achha,achcha बिल्कुल=bilkul
+    ज़रूर=zaroor,zarur अरे=arre,arey,arrey बहुत=bahut,bohot,bahot,bohut,bhot,bht,boht,bhut
+    नमस्ते=namaste,namastey नमस्कार=namaskar,namaskaar शुक्रिया=shukriya अलविदा=alvida हाँजी=haanji,hanji
     धन्यवाद=dhanyavad,dhanyawad,dhanyavaad,dhanyawaad कृपया=kripya,kripaya,krupya,krupaya
-    बहुत=bahut,bohot,bahot,bohut,bhot,bht,boht सुबह=subah,subha,subeh
 """)
 
-# Read this way in a Hindi clause, and no sign of one: they are irregular, or English words too.
-IN_HINDI = _table("""
-    में=me है=h के=k न=n आ=a सो=so अरे=are ओ=o हाँ=ha,han ना=na सुन=sun हट=hat पैर=pair बाद=bad बार=bar
-    दूर=door मन=man बंद=band पेट=pet बीस=bees डाले=dale माँगो=mango आगे=age बनाना=banana पीने=pine
-    छह=chhe,che,cheh,chheh छः=chhah गाँव=gaon,gaanv पाँव=paon सिंह=singh जगह=jaga वजह=waja,vaja
-    रुपये=rupay,rupey,rupe,rupaiye गए=gay,ge नहीं=ni,nai कम=km चाहिए=chaiye,chaie,chahye साहब=saab,sahab
+# Read this way in a Hindi clause, but no sign of one: they are irregular, or English words too.
+IN_HINDI = table("""
+    में=me है=h के=k न=n आ=a सो=so अरे=are हाँ=ha,han सुन=sun हट=hat पैर=pair बाद=bad बार=bar दूर=door मन=man
+    बंद=band पेट=pet बीस=bees डाले=dale आगे=age बनाना=banana पीने=pine कटे=kate चाय=chai तय=tai
+    छह=chhe,che,cheh,chheh,chhah गाँव=gaon,gaanv पाँव=paon सिंह=singh जगह=jaga वजह=waja,vaja सुबह=subha,subeh
+    रुपये=rupay,rupey,rupe,rupaiye नहीं=ni,nai चाहिए=chaiye,chaie,chahye साहब=saab कुछ=kucch कहीं=kahi
+    ज़्यादा=zada,jada,zaada,jaada तुम्हें=tumhe लेन-देन=len-den सामान=saman,samaan पहले=phle पहुँच=phuch,pohoch,pahoch,pohonch
 """)
 
-# English even in a Hindi clause, though a Hindi word is spelt the same.
-_ENGLISH = "our am we die film sim inch gram gel gem jam rum van tin aka pan salon jun ai lie ate thin pile"
-ALWAYS_ENGLISH = frozenset(_ENGLISH.split())
+# The last parts of names from all over India, most of which a list of Hindi words does not teach.
+NAME_ENDINGS = table("""
+    नगर=nagar पुरम=puram पुर=pur,pore पुरा=pura गढ़=garh गंज=ganj,gunj वाड़ी=wadi,vadi वाड़ा=wada गाँव=gaon
+    हल्ली=halli पल्ली=palli,pally,palle पाक्कम=pakkam पट्टनम=patnam,pattinam चेरी=chery,cherry कुलम=kulam
+    पेट=pet,pete कोट=kot घाट=ghat बाग़=bagh कुमार=kumar नाथ=nath नाथन=nathan मूर्ति=murthy,murthi,moorthy
+    स्वामी=swamy,swami,samy राजन=rajan रामन=raman कृष्णन=krishnan चार्य=charya प्रीत=preet जीत=jeet,jit
+    दीप=deep वाल=wal वाला=wala कर=kar जी=jee मणियन=manian मण्यम=manyam,maniam
+""")
+
+# English even in a Hindi clause, though a Hindi word can be spelt the same.
+ALWAYS_ENGLISH = word_set(
+    "our am we die film sim inch gram gel gem jam rum van tin aka pan salon ai ate thin pile"
+)
+
+# Far commoner on a call about money, parcels or health than in the news and posts that the list counts.
+SERVICE_WORDS = word_set("""
+    लीजिए लीजिएगा दीजिए दीजिएगा कीजिए कीजिएगा पीजिए पीजिएगा दर किससे कटेगा कटेगी कटेंगे बचे
+""")
+SERVICE_VERBS = word_set("""
+    भिजवा मँगवा मँगा दिलवा बनवा लगवा बदलवा खुलवा निकलवा भरवा जुड़वा रुकवा हटवा दिखवा दोहरा लौटा चुका सुलझा
+    घबरा खटखटा जाँच परख अटक
+""")

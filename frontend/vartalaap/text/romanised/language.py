@@ -11,14 +11,14 @@ class Reading(NamedTuple):
 
     # Log10 of how much likelier it is in a romanised Hindi clause than in an English one.
     evidence: float
-    # Whether such a clause would mean a Hindi word by it, and not a loan from English.
-    hindi: bool = False
-    # Empty if it is not in the lexicon as typed.
+    # What such a clause would mean by it; empty for a loan from English.
     devanagari: str = ""
+    # Capitalised, and left alone where the capital does not start a clause.
     name: bool = False
 
 
 NO_EVIDENCE = Reading(0.0)
+LOAN = Reading(-0.5)
 DEVANAGARI = Reading(-math.inf)
 # A sentence needs one word with this much evidence, which the likes of `paneer` and `Sharma` never have.
 TELLING = 2.0
@@ -35,7 +35,7 @@ def in_hindi_clause(words: list[Word], readings: list[Reading], after_hindi: boo
     # A writer who has Devanagari for Hindi means English by Latin letters, unless they prove otherwise.
     cost = _SWITCH if DEVANAGARI in readings else 0.0 if after_hindi else _SWITCH_AT_PAUSE
     for word, reading in zip(words, readings, strict=True):
-        ends_in_loan = (word.after or word is words[-1]) and reading.evidence < 0 and not reading.hindi
+        ends_in_loan = (word.after or word is words[-1]) and reading.evidence < 0 and not reading.devanagari
         evidence.append(reading.evidence - _ENDING_IN_A_LOAN if ends_in_loan else reading.evidence)
         if reading is DEVANAGARI:
             switch_costs.append(0.0)

@@ -1,7 +1,6 @@
 """How Indian an unknown word looks, judged by its letter trigrams."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ _MASK = (1 << _BITS) - 1
 
 
 class LetterModel:
-    def __init__(self, indian: Iterable[str], other: Iterable[str]) -> None:
+    def __init__(self, indian: str, other: str) -> None:
         self._log_odds: list[float] = (_log_likelihoods(indian) - _log_likelihoods(other)).tolist()
 
     def indianness(self, spelling: str) -> float:
@@ -24,9 +23,9 @@ class LetterModel:
         return total
 
 
-def _log_likelihoods(words: Iterable[str]) -> NDArray[np.float64]:
+def _log_likelihoods(words: str) -> NDArray[np.float64]:
     """Log10 of each letter's chance after each pair, backing off to the last letter for rare pairs."""
-    text = "  " + "  ".join(filter(re.compile("[a-z]+").fullmatch, words)) + " "
+    text = re.sub("[^a-z]+", "  ", f" {words} ")
     letters = np.frombuffer(text.encode(), np.uint8).astype(np.int32) & _MASK
     trigrams = letters[:-2] << 2 * _BITS | letters[1:-1] << _BITS | letters[2:]
     # Two spaces are only there to give first letters a context.

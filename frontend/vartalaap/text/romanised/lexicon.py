@@ -14,11 +14,12 @@ from vartalaap.text.romanised.sounds import BREATHY_FLAP, FLAP, GAPS, shapes
 _IMPOSSIBLE = 9.0
 # A word that fits worse than this is less likely than one the lexicon lacks.
 _LOWEST_SCORE = 1.5
+_COMPOUND_COST = 8.0
 
 # What each run of `a` costs in each kind of gap.
 _GAP_COSTS = {
-    "": {"-": 0, "_": 0, "ə": 0.3, "a": 1.2, "A": 2.8, "Ā": 4},
-    "a": {"a": 0, "ə": 0, "æ": 0, "Ā": 0, "A": 0.4, "_": 1.7, "-": 2.2},
+    "": {"-": 0, "+": 0, "_": 0, "ə": 0.3, "a": 1.2, "A": 2.8, "Ā": 4},
+    "a": {"a": 0, "ə": 0, "æ": 0, "Ā": 0, "A": 0.4, "_": 2.2, "+": 2.0},
     "aa": {"A": 0, "Ā": 0.2, "a": 2.5, "æ": 2.5},
 }
 # For each letter of the key, the ways to type it and what each costs for each sound.
@@ -59,7 +60,13 @@ _COSTS = {
     for ways in (_GAP_COSTS, *_SOUND_COSTS.values())
     for letters, costs in ways.items()
 }
-_USUAL_LETTERS = {code: min(_COSTS, key=lambda letters: _COSTS[letters][chr(code)]) for code in _KEY_OF_SOUND}
+_USUAL_LETTERS = {chr(code): min(_COSTS, key=lambda way: _COSTS[way][chr(code)]) for code in _KEY_OF_SOUND}
+# How chat, official names and the south each lean.
+_STYLES = [
+    {"ई": "ee", "ऊ": "oo", "व": "w", "फ": "f", "ज": "z"},
+    {"A": "a", "छ": "ch"},
+    {"A": "a", "_": "a", "त": "th", "ई": "ee"},
+]
 # A bare `c` is Hindi only as the first half of `cch`.
 _SOUND = re.compile("(chh?|c(?=ch)|[kgjtdpbs]h|e[ei]|o[ou]|ii|uu|[bd-wyz])")
 
@@ -104,10 +111,24 @@ class Lexicon:
             _with_typed_nuktas(best_word, spelling), best_score, self._frequencies[best_word] - best_score
         )
 
-    def usual_spellings(self) -> list[str]:
-        """Every shape of every word in plain Latin letters."""
-        lines = "\n".join(shape for entries in self._entries.values() for _, shape, _ in entries)
-        return lines.translate(_USUAL_LETTERS).split("\n")
+    def find_compound(self, spelling: str) -> Match:
+        """Two words typed as one, such as `hogaya` or `Jayanagar`, or `NO_MATCH`."""
+        pieces = _SOUND.split(spelling)
+        key = "".join(map(_KEY_OF_LETTERS.__getitem__, pieces[1::2]))
+        best = NO_MATCH
+        for at in range(2, len(key) - 1):
+            if key[at] not in "iueo" and key[:at] in self._entries and key[at:] in self._entries:
+                head = self.find("".join(pieces[: 2 * at + 1]))
+                tail = self.find("".join(pieces[2 * at + 1 :])) if head.word and head.cost < 0.7 else NO_MATCH
+                score = head.score + tail.score - _COMPOUND_COST
+                if tail.word and tail.cost < 0.7 and score > best.score:
+                    best = Match(head.word + tail.word, score, head.cost + tail.cost)
+        return best
+
+    def usual_spellings(self) -> str:
+        """Every word in plain Latin letters, in several styles, with spaces between."""
+        lines = " ".join(entries[0][1] for entries in self._entries.values())
+        return " ".join(lines.translate(str.maketrans(_USUAL_LETTERS | style)) for style in _STYLES)
 
 
 def _with_typed_nuktas(word: str, spelling: str) -> str:

@@ -3,35 +3,36 @@
 import re
 from functools import lru_cache
 
-from vartalaap.text.romanised.exceptions import ALWAYS_ENGLISH, ALWAYS_HINDI, IN_HINDI
-from vartalaap.text.romanised.language import TELLING, Reading
+from vartalaap.text.romanised.exceptions import ALWAYS_ENGLISH, ALWAYS_HINDI, IN_HINDI, NAME_ENDINGS
+from vartalaap.text.romanised.language import LOAN, TELLING, Reading
 from vartalaap.text.romanised.letters import LetterModel
 from vartalaap.text.romanised.lexicon import NO_MATCH, Lexicon, Match
 from vartalaap.text.romanised.rules import spell_by_rule
-from vartalaap.text.romanised.vocabulary import english_words, hindi_words
+from vartalaap.text.romanised.vocabulary import RAREST_ENGLISH, english_words, hindi_words
 
-# Longer words are no word of either language, and are kept out of the caches.
+# Anything longer is a word of neither language, and is kept out of the caches.
 LONGEST_WORD = 40
 _CACHED_WORDS = 20_000
 
-_CERTAIN = 6.0
+_CERTAIN, _SUGGESTIVE = 6.0, TELLING - 0.2
 _UNLISTED_ENGLISH, _FAMILIAR_ENGLISH, _EVERYDAY_HINDI = 1.0, 3.2, 5.3
-# Hindi borrows English nouns and verbs freely, but `of` and `your` no more often than any of them.
-_COMMONEST_LOAN, _LOAN_COST = 5.2, 0.5
+# Hindi borrows English nouns and verbs freely, but `of` and `your` no more often than any of those.
+_COMMONEST_LOAN = 5.2
 # Hindi writes English `t` and `d` as ट and ड, which its own longer words seldom have.
 _LOAN_SOUND = re.compile("[टड](?!़)|िंग$")
 _VERB_ENDING = re.compile("(?:[इि](?:ए|ये)|[ेएं]ग[ाीे]|ें|एं|एँ)$")
+_NAME_ENDING = re.compile(f"(.{{3,}}?)({'|'.join(NAME_ENDINGS)})")
 
-# Slips that no key forgives, tried in turn on a word that is not found.
-_RETRIES = [
+# Slips that the lexicon's key does not forgive, tried in turn on a word that it lacks.
+_SLIPS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"([^aeiou])\1", r"\1"),  # zarroori
-        ("(?<=[^aeiou])y$|(?<=a)y$", "i"),  # Swamy
+        ("(?<=[^eiou])y$", "i"),  # Swamy
         ("ey$", "e"),  # kaisey
-        ("(?<=[^aeiou])e(?=[^aeiou].)", "a"),  # intezaar
-        ("(?<=[^aeiou])e(?=[^aeiou].)", "i"),  # dejiye
-        ("(?<=[^aeiou])o(?=[^aeiou].)", "u"),  # mojhe
+        ("(?<=[^aeiou])e(?=[^aeiou](?:[aiou]|$)|z|r[^aeiou])", "a"),  # intezaar
+        ("^e(?=[^ei])|(?<=[^aeiou])e(?=[^aeiou]i)", "i"),  # esliye, dejiye
+        ("(?<=[^aeiou])o(?=[^aeioun].)", "u"),  # mojhe
     ]
 ]
 
@@ -40,77 +41,81 @@ class Reader:
     def __init__(self) -> None:
         self._english = english_words()
         self._lexicon = Lexicon(hindi_words())
-        self._letters = LetterModel(self._lexicon.usual_spellings(), self._english)
+        self._letters = LetterModel(self._lexicon.usual_spellings(), " ".join(self._english))
         self.read = lru_cache(_CACHED_WORDS)(self._read)
         self.spell = lru_cache(_CACHED_WORDS)(self._spell)
+
+    def looks_indian(self, spelling: str) -> bool:
+        english = self._english.get(spelling, RAREST_ENGLISH)
+        if spelling in ALWAYS_HINDI or (english > _FAMILIAR_ENGLISH and self.read(spelling).evidence <= 0):
+            return spelling in ALWAYS_HINDI
+        # The weights were chosen on lists of Indian and European names.
+        odds = self._letters.indianness(spelling) + 0.5 * self._lexicon.find(spelling).score
+        return odds - 0.8 * (english - RAREST_ENGLISH) > (-2.7 if _NAME_ENDING.fullmatch(spelling) else -0.7)
+
+    def _spell(self, spelling: str) -> str:
+        """The best Devanagari for a lower-case word that is known to be Indian."""
+        if word := ALWAYS_HINDI.get(spelling) or IN_HINDI.get(spelling) or self._lexicon.find(spelling).word:
+            return word
+        if name := _NAME_ENDING.fullmatch(spelling):
+            return self.spell(name[1]) + NAME_ENDINGS[name[2]]
+        return self._find_loosely(spelling).word or spell_by_rule(spelling)
 
     def _read(self, text: str) -> Reading:
         spelling = text.lower()
         if word := ALWAYS_HINDI.get(spelling):
-            return Reading(_CERTAIN, True, word)
+            return Reading(_CERTAIN, word)
         if word := IN_HINDI.get(spelling):
-            return Reading(0.0, True, word)
+            return Reading(0.0, word)
         if "-" in spelling:
-            return self._read_pair(text)
-        english = self._english.get(spelling, _UNLISTED_ENGLISH)
-        match = self._hindi_match(spelling, english)
-        if match.word:
-            evidence = match.score - english
-            if english > _UNLISTED_ENGLISH and match.score < _EVERYDAY_HINDI:
-                evidence = min(evidence, TELLING - 0.5)
-            if text != spelling and not _is_no_name(match, evidence):
-                return Reading(min(evidence, 0.0), True, match.word, name=True)
-            return Reading(evidence, True, match.word)
-        if english == _UNLISTED_ENGLISH and self._letters.indianness(spelling) > 0.5:
-            return Reading(1.0, True) if text == spelling else Reading(0.0, True, name=True)
-        return Reading(min(english, _COMMONEST_LOAN) - _LOAN_COST - english)
+            return self._read_hyphenated(text)
+        if not spelling.isalpha():
+            return LOAN
+        if english := self._english.get(spelling):
+            reading = self._read_listed_english(spelling, english)
+        else:
+            reading = self._read_unlisted(spelling)
+        if text == spelling or not reading.devanagari:
+            return reading
+        # Names are as Hindi as any word, but say nothing of the sentence around them.
+        if reading.evidence > 3.2 or _VERB_ENDING.search(reading.devanagari):
+            return reading
+        return Reading(min(reading.evidence, 0.0), reading.devanagari, name=reading.evidence < 2.8)
 
-    def _read_pair(self, text: str) -> Reading:
+    def _read_hyphenated(self, text: str) -> Reading:
         """`kabhi-kabhi` is Hindi, but `to-do` and `pin-code` are not."""
-        parts = [self._read(part) for part in text.split("-")]
+        parts = [self.read(part) for part in text.split("-")]
         evidence = sum(part.evidence for part in parts)
-        if evidence > 0 and all(part.hindi for part in parts):
-            pairs = zip(parts, text.lower().split("-"), strict=True)
-            return Reading(
-                evidence, True, "-".join(part.devanagari or self.spell(typed) for part, typed in pairs)
-            )
-        return Reading(-_LOAN_COST)
+        if evidence > 0 and all(part.devanagari for part in parts):
+            return Reading(evidence, "-".join(part.devanagari for part in parts))
+        return LOAN
 
-    def _hindi_match(self, spelling: str, english: float) -> Match:
-        """The Hindi word that a Hindi clause would mean by this spelling, if not the English one."""
-        if len(spelling) < 2 or spelling in ALWAYS_ENGLISH:
-            return NO_MATCH
-        loose = english == _UNLISTED_ENGLISH and self._letters.indianness(spelling) > 0
-        match = self._find_loosely(spelling) if loose else self._lexicon.find(spelling)
-        score = match.score
-        if english > _FAMILIAR_ENGLISH:
-            if len(spelling) > 4 and _LOAN_SOUND.search(match.word):
-                return NO_MATCH
+    def _read_listed_english(self, spelling: str, english: float) -> Reading:
+        as_loan = min(english, _COMMONEST_LOAN)
+        match = NO_MATCH if len(spelling) < 2 or spelling in ALWAYS_ENGLISH else self._lexicon.find(spelling)
+        familiar, score = english > _FAMILIAR_ENGLISH, match.score
+        if familiar:
+            borrowed = len(spelling) > 4 and _LOAN_SOUND.search(match.word)
             # People spell English exactly, so an odd spelling of Hindi that is also English is English.
-            score -= max(match.cost - 0.5, 0)
-        return match if score > min(english, _COMMONEST_LOAN) + 0.3 else NO_MATCH
+            score = 0 if borrowed else score - max(match.cost - 0.5, 0)
+        if score <= as_loan + 0.3:
+            return Reading(LOAN.evidence + as_loan - english)
+        strongest = _SUGGESTIVE if familiar or score < _EVERYDAY_HINDI else _CERTAIN
+        return Reading(min(match.score - english, strongest), match.word)
 
-    def looks_indian(self, spelling: str) -> bool:
-        if spelling in ALWAYS_HINDI:
-            return True
-        return self._letters.indianness(spelling) > 0.5
-
-    def _spell(self, spelling: str) -> str:
-        """The best Devanagari for a lower-case word that is known to be Indian."""
-        return (
-            ALWAYS_HINDI.get(spelling)
-            or IN_HINDI.get(spelling)
-            or self._find_loosely(spelling).word
-            or spell_by_rule(spelling)
-        )
+    def _read_unlisted(self, spelling: str) -> Reading:
+        match = self._lexicon.find(spelling)
+        if match.score > 2.5:
+            return Reading(match.score - _UNLISTED_ENGLISH, match.word)
+        indianness = self._letters.indianness(spelling)
+        if indianness > -0.5 and (word := match.word or self._find_loosely(spelling).word):
+            return Reading(_SUGGESTIVE, word)
+        return Reading(1.0, spell_by_rule(spelling)) if indianness > 0.5 else LOAN
 
     def _find_loosely(self, spelling: str) -> Match:
-        match = self._lexicon.find(spelling)
-        for pattern, replacement in _RETRIES:
-            if not match.word and pattern.search(spelling):
+        for pattern, replacement in _SLIPS:
+            if pattern.search(spelling):
                 match = self._lexicon.find(pattern.sub(replacement, spelling))
-        return match
-
-
-def _is_no_name(match: Match, evidence: float) -> bool:
-    return (match.score > 4.5 and evidence > 3.2) or bool(_VERB_ENDING.search(match.word))
+                if match.word and match.cost < 1:
+                    return match
+        return self._lexicon.find_compound(spelling)

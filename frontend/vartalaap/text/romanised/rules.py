@@ -2,40 +2,47 @@
 
 import re
 
-_CONSONANTS = dict(
-    entry.split("=")
-    for entry in """k=क kh=ख g=ग gh=घ ch=च chh=छ cch=च्च cchh=च्छ chch=च्च j=ज jh=झ t=त th=थ d=द dh=ध n=न p=प
-    ph=फ f=फ़ b=ब bh=भ m=म y=य r=र l=ल v=व w=व sh=श s=स h=ह z=ज़ zh=ल c=क ck=क q=क x=क्स ksh=क्ष tt=ट्ट
-    dd=ड्ड ddh=द्ध sht=ष्ट shn=ष्ण""".split()
-)
+from vartalaap.text.romanised.exceptions import table
+
+_CONSONANTS = table("""
+    क=k,c,ck,q ख=kh ग=g घ=gh च=ch छ=chh च्च=cch,chch च्छ=cchh ज=j झ=jh ज़=z त=t थ=th द=d ध=dh न=n प=p फ=ph
+    फ़=f ब=b भ=bh म=m य=y र=r ल=l,zh व=v,w श=sh स=s ह=h क्स=x क्ष=ksh ट्ट=tt ड्ड=dd द्ध=ddh ष्ट=sht ष्ण=shn
+    त्त=tth,thth श्र=sr,shr
+""")
 # Each vowel's own letter, then its sign after a consonant.
-_VOWELS = dict(
-    entry.split("=")
-    for entry in """a=अ aa=आा i=इि ee=ईी ii=ईी u=उु oo=ऊू uu=ऊू e=एे ei=एे ai=ऐै o=ओो au=औौ ou=औौ""".split()
-)
+_VOWELS = table("अ=a आा=aa इि=i ईी=ee,ii उु=u ऊू=oo,uu एे=e,ei ऐै=ai ओो=o औौ=au,ou")
+
 # Latin spelling leaves these things unsaid, and each rule writes in the likelier reading.
-_GUESSES = [
-    (r"(?<=[^aeiou])y$|(?<![aeiou])i$", "ee"),
-    (r"ey$", "e"),
-    (r"(?<!a)a?ai$", "aaee"),
-    (r"(?<!a)a$|(?<!a)a(?=[nrl]i$|[nrl]ee$|o|bad$)|(?<=ab)a(?=d$)|(?<=[vw])a(?=l[ae]?$)", "aa"),
-    (r"(?<![aeiou])u$", "oo"),
-]
-_GUESS = re.compile("|".join(f"({pattern})" for pattern, _ in _GUESSES))
+_GUESSES = {
+    "(?<=[^aeiou])[iy]$": "ee",
+    "(?<=[^aeiou])u$": "oo",
+    "ey$": "e",
+    "(?<=[^aeiou])e(?=r[^aeiou])": "a",  # Verma, Banerjee
+    "(?<=[^aeiou])i(?=a)": "iy",
+    "ow(?![aeiou])": "au",
+    "^th(?=[iou]|r)": "t",  # The south's `th` is plain त.
+    "(?<=[aeiourn])th(?=[aiuy]..|[iy]$)": "t",
+    "(?<=[^a])a(?=[nrl]i$|o|y[aei]|i[ye]|ba+d$|nath)": "aa",
+    "(?<=[vw])a(?=l[ae]?$|n$|m[iy]$|s$|di$)": "aa",
+    "(?<=ab)a(?=d$)|(?<=an)a(?=th)|(?<=r)a(?=[jm]$)": "aa",
+    "(?<=[^a])a$": "aa",
+}
+_GUESS = re.compile("|".join(f"({pattern})" for pattern in _GUESSES))
+_GUESSED = dict(enumerate(_GUESSES.values(), 1))
 
 
 def _any_of(letters: dict[str, str]) -> str:
     return "|".join(sorted(letters, key=len, reverse=True))
 
 
-_NASAL = "n(?=[kgjdt]|ch|s)|m(?=[pb])|(?<=[eo])n$|(?<=ei)n$"
-_SYLLABLE = re.compile(f"(?=[a-z])({_any_of(_CONSONANTS)})?(?:({_any_of(_VOWELS)})({_NASAL})?)?")
+_NASAL = "n(?=[kgjdts]|ch)|m(?=[pb])|(?<=ei|oo)n$"
+_SYLLABLE = re.compile(f"(?=.)({_any_of(_CONSONANTS)})?(?:({_any_of(_VOWELS)})({_NASAL})?)?")
 
 
 def spell_by_rule(spelling: str) -> str:
     """Devanagari for any string of the letters a to z."""
-    spelling = _GUESS.sub(lambda found: _GUESSES[(found.lastindex or 1) - 1][1], spelling)
-    return "".join(_syllable(*found) for found in _SYLLABLE.findall(spelling)).removesuffix("्")
+    spelling = _GUESS.sub(lambda found: _GUESSED[found.lastindex or 0], spelling)
+    return "".join([_syllable(*found) for found in _SYLLABLE.findall(spelling)]).removesuffix("्")
 
 
 def _syllable(consonant: str, vowel: str, nasal: str) -> str:
@@ -43,3 +50,8 @@ def _syllable(consonant: str, vowel: str, nasal: str) -> str:
         return _CONSONANTS[consonant] + "्"
     letters = _CONSONANTS[consonant] + _VOWELS[vowel][1:] if consonant else _VOWELS[vowel][0]
     return letters + "ं" if nasal else letters
+
+
+def as_name(spelling: str, devanagari: str) -> str:
+    """Names keep a final `a` that words drop: Divya is दिव्या, though `divya` is दिव्य."""
+    return devanagari + "ा" if spelling.endswith("a") and "क" <= devanagari[-1:] <= "ह" else devanagari

@@ -7,8 +7,8 @@ of `a` stands there, since that is what Latin spellings disagree on most: कर
 import re
 from collections.abc import Iterable, Iterator
 
-# No vowel; a spoken अ; a silent अ; an अ that may be either; आ; a final आ; the `a` of `ai` and `au`.
-GAPS = "-a_əAĀæ"
+# Nothing; inside a cluster; a spoken अ; a silent अ; either of those; आ; a final आ; the `a` of `ai` or `au`.
+GAPS = "-+a_əAĀæ"
 # Single characters for ड़ and ढ़, which Unicode's normal forms write as two.
 FLAP, BREATHY_FLAP = "\u095c", "\u095d"
 
@@ -27,13 +27,15 @@ _HABITS = [
         (f"ए(?<={_VOWEL}ए)", "यए", 0.0),  # jayega
         ("(?<=[aAउओ])([इई])", r"य\1", 0.1),  # gayi
         ("ं$", "", 0.7),  # nahi
-        ("ं(?=.)", "", 1.3),  # pahuch
+        ("ं(?=[नम])", "", 0.0),  # maine
+        ("ं(?=.)", "", 1.6),  # pahuch
         ("ं(?=[पफबभ])", "म", 0.0),  # sambandh
         ("aह(?=[a_])", "एह", 0.2),  # pehle
-        ("एह[a_](?=.)", "एहए", 0.5),  # sheher
+        ("[aए]ह[a_](?=.)", lambda found: found[0][:2] + "ए", 0.5),  # sheher, dopaher
         ("^हaम", "हउम", 0.0),  # humara
         ("चछ|तथ|टठ|दध|कख", lambda pair: pair[0][1], 0.3),  # achha
         (r"([क-ह])\1", r"\1", 0.9),  # dikat
+        ("Aय_", "Aइ", 0.6),  # faida
         ("æऐय", "aय", 0.7),  # tayar
         ("æऐ", "ए", 0.9),  # kese
         ("æऔ", "ओ", 0.8),  # kon
@@ -52,7 +54,8 @@ def shapes(words: Iterable[str]) -> Iterator[tuple[int, str, float]]:
             for position, sounds, so_far in found
             if pattern.search(sounds)
         ]
-    with_gaps = re.sub(f"(?<![{GAPS}])(?![{GAPS}])", "-", "\n".join(sounds for _, sounds, _ in found))
+    lines = re.sub(f"(?<={_CONSONANT})(?={_CONSONANT})", "+", "\n".join(sounds for _, sounds, _ in found))
+    with_gaps = re.sub(f"(?<![{GAPS}])(?![{GAPS}])", "-", lines)
     for (position, _, cost), shape in zip(found, with_gaps.split("\n"), strict=True):
         if len(shape) % 2:  # The rest have two `a` sounds in a row, which Latin letters cannot show.
             yield position, shape, cost

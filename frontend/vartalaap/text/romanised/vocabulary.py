@@ -6,16 +6,21 @@ on that scale, so a cost of 1 means "ten times less likely".
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 import wordfreq
 
+from vartalaap.text.romanised.exceptions import SERVICE_VERBS, SERVICE_WORDS, word_set
+
 # Rarer entries of the English list are mostly names and foreign words, Hindi among them.
 RAREST_ENGLISH = 2.0
+_SERVICE_ZIPF, _VERB_FORM_ZIPF = 5.3, 3.8
 
 _HINDI_WORD = re.compile("(?:[अ-ऋएऐओऔ][ँंः]?|[क-ह]़?(?:्|[ा-ृेैोौ]?[ँंः]?))+")
-_VERB_ENDINGS = "ना ने नी ता ते ती तीं कर के"
-_VOWEL_ENDINGS = "ा े ी ीं ो ें ूँ िए िएगा ेगा ेगी ेंगे ेंगी ोगे ोगी ूँगा ूँगी"
-_ENDINGS_AFTER_VOWEL = "या ए ई ईं ओ एँ ऊँ इए इएगा एगा एगी एँगे एँगी ओगे ओगी ऊँगा ऊँगी"
+_STEM = re.compile(".+[^ि्ुं]")
+_ENDINGS = word_set("ना ने नी ता ते ती तीं कर के")
+_ENDINGS_AFTER_CONSONANT = word_set("ा े ी ीं ो ें ूँ िए िएगा ेगा ेगी ेंगे ेंगी ोगे ोगी ूँगा ूँगी")
+_ENDINGS_AFTER_VOWEL = word_set("या ए ई ईं ओ एँ ऊँ इए इएगा एगा एगी एँगे एँगी ओगे ओगी ऊँगा ऊँगी")
 
 
 def english_words() -> dict[str, float]:
@@ -27,8 +32,8 @@ def hindi_words() -> dict[str, float]:
     listed = {word: zipf for word, zipf in _read("hi") if _HINDI_WORD.fullmatch(word)}
     # नही and मे are frequent enough to be listed, but only as slips for नहीं and में.
     words = {word: zipf for word, zipf in listed.items() if listed.get(word + "ं", 0) < zipf + 0.55}
-    for form, zipf in _verb_forms(listed):
-        words.setdefault(form, zipf)
+    for form, zipf in chain(_verb_forms(listed), ((word, _SERVICE_ZIPF) for word in SERVICE_WORDS)):
+        words[form] = max(zipf, words.get(form, 0))
     return words
 
 
@@ -41,14 +46,11 @@ def _read(language: str) -> Iterator[tuple[str, float]]:
 
 def _verb_forms(listed: dict[str, float]) -> Iterator[tuple[str, float]]:
     """The list is mostly news, so it lacks much of what a caller is told: दबाइए, भेजूँगी, चुनिए."""
+    stems = dict.fromkeys(SERVICE_VERBS, _VERB_FORM_ZIPF)
     for word, zipf in listed.items():
         stem = word.removesuffix("ने")
-        if (
-            stem != word
-            and len(stem) > 1
-            and stem[-1] not in "ि्ुं"
-            and any(stem + ending in listed for ending in ("ना", "ता", "कर"))
-        ):
-            open_stem = stem[-1] in "ाीूेो"
-            endings = f"{_VERB_ENDINGS} {_ENDINGS_AFTER_VOWEL if open_stem else _VOWEL_ENDINGS}"
-            yield from ((stem + ending, min(zipf - 0.5, 3.5)) for ending in ["", *endings.split()])
+        if stem != word and _STEM.fullmatch(stem) and any(stem + end in listed for end in ("ना", "ता", "कर")):
+            stems.setdefault(stem, min(zipf - 0.7, _VERB_FORM_ZIPF))
+    for stem, zipf in stems.items():
+        endings = _ENDINGS_AFTER_VOWEL if stem[-1] in "ाीूेो" else _ENDINGS_AFTER_CONSONANT
+        yield from ((stem + ending, zipf) for ending in ["", *_ENDINGS, *endings])
