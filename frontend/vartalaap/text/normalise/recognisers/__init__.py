@@ -1,0 +1,75 @@
+"""Each kind of thing is recognised once, whatever the language that will say it."""
+
+from functools import cache
+
+from vartalaap.text.normalise.recognisers import (
+    abbreviations,
+    codes,
+    dates,
+    names,
+    numbers,
+    quantities,
+    slashes,
+    symbols,
+    times,
+    web,
+)
+from vartalaap.text.normalise.recognisers.rule import Rule
+
+# The first rule that reads a stretch has it, so the narrower patterns come first.
+_RULES = (
+    web.mailbox,
+    web.link,
+    dates.numeric,
+    dates.day_first,
+    dates.month_first,
+    dates.names,
+    times.time_range,
+    times.duration,
+    times.time,
+    codes.keypad,
+    codes.masked,
+    codes.vehicle,
+    dates.years,
+    codes.digit_groups,
+    dates.short,
+    slashes.fraction,
+    slashes.slashed,
+    numbers.ordinal,
+    numbers.decade,
+    numbers.dimensions,
+    numbers.height,
+    numbers.dotted,
+    numbers.ratio,
+    quantities.compound_amount,
+    quantities.quantity_range,
+    quantities.quantity,
+    names.state,
+    abbreviations.numbering,
+    abbreviations.number,
+    abbreviations.leading,
+    abbreviations.dotted,
+    abbreviations.trailing,
+    codes.alphanumeric,
+    numbers.bare,
+    names.title,
+    names.street,
+    names.roman_numeral,
+    names.dotted_letters,
+    names.initial,
+    names.hindi_initials,
+    slashes.per,
+    slashes.alternative,
+    symbols.minus,
+    symbols.key,
+    symbols.operator,
+    symbols.symbol,
+)
+
+# The lower-case words that a rule may read even when they stand alone.
+ABBREVIATED = abbreviations.WORDS
+
+
+@cache
+def rules_starting_with(character: str) -> tuple[Rule, ...]:
+    return tuple(rule for rule in _RULES if rule.first.match(character))

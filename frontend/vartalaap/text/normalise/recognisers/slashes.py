@@ -1,0 +1,90 @@
+"""What a slash can mean outside a date: a fraction, a score, a rate or a choice."""
+
+import re
+from math import gcd
+
+from vartalaap.text.normalise.patterns import DEVANAGARI, LETTER, TOKEN_END, WORD_END
+from vartalaap.text.normalise.place import Place, fold, word_set
+from vartalaap.text.normalise.recognisers import cues, units
+from vartalaap.text.normalise.recognisers.numbers import round_the_clock
+from vartalaap.text.normalise.recognisers.quantities import UNIT
+from vartalaap.text.normalise.recognisers.rule import rule
+from vartalaap.text.normalise.speakers import Speaker
+from vartalaap.text.normalise.things import Number
+
+_SCORES = word_set("""
+    rating rated rate score scored marks stars star step page attempt question pain
+    रेटिंग स्कोर अंक चरण
+""")
+_PRESSURE = word_set("bp pressure vision बीपी प्रेशर रक्तचाप mmhg")
+_ADDRESSES = cues.DOORS | cues.NUMBER | word_set("address पता")
+_PERIODS = word_set("""
+    second minute hour day night week month quarter year annum person head user unit piece litre liter share
+    मिनट घंटा दिन रात हफ़्ता सप्ताह माह महीना महीने साल वर्ष व्यक्ति किलो लीटर यूनिट din mahina mahine saal
+""")
+_AMOUNT_BEFORE = re.compile(r"\d ?[^\s\d]{0,8} ?$")
+
+
+def _near(place: Place, words: frozenset[str]) -> bool:
+    return place.follows(words, 4) or not words.isdisjoint(place.after()[:2])
+
+
+@rule(
+    r"\d",
+    rf"(?:(?P<whole>[1-9]\d{{0,2}})[ -])?(?P<above>[1-9]\d?)/(?P<below>[2-9]|1[06])(?:(?:th|rd)s?\b)?"
+    rf"(?![\d/]|[.,]\d)(?: ?(?P<unit>{UNIT}))?{TOKEN_END}",
+)
+def fraction(found: re.Match[str], say: Speaker) -> str | None:
+    whole, above, below = (int(found[name] or 0) for name in ("whole", "above", "below"))
+    place = Place.of(found)
+    if above >= below or gcd(above, below) > 1 or _near(place, _SCORES) or place.follows(_ADDRESSES, 1):
+        return None
+    said = say.fraction(whole, above, below, place)
+    unit = units.unit_named(found["unit"] or "")
+    return f"{said} {say.noun(unit, not whole, place)}" if unit else said
+
+
+@rule(r"\d", rf"\d{{1,12}}+(?:\.\d\d?)?(?:/\d{{1,12}}+){{1,6}}(?![.,]\d)(?: ?(?P<unit>{UNIT}))?{TOKEN_END}")
+def slashed(found: re.Match[str], say: Speaker) -> str:
+    """A score, a blood pressure, a house number or a reference."""
+    place = Place.of(found)
+    parts = found[0].removesuffix(found["unit"] or "").strip().split("/")
+    if parts == ["24", "7"]:
+        return round_the_clock(say)
+    unit = units.unit_named(found["unit"] or "")
+    named = say.noun(unit, False, place) if unit else ""
+    said = [
+        say.code(part) if re.fullmatch(r"0\d+|\d{5,}", part) else say.number(Number.parse(part))
+        for part in parts
+    ]
+    if len(parts) > 2 or any(len(part) > 4 for part in parts):
+        return f"{' slash '.join(said)} {named}"
+    above, below = said
+    if _near(place, _PRESSURE) or unit == units.UNITS["mmhg"]:
+        return f"{above} {say.choose('over', 'बटा')} {below} {named}"
+    is_score = _near(place, _SCORES) or (parts[1] in ("5", "10", "100") and not place.follows(_ADDRESSES, 2))
+    if is_score and float(parts[0]) <= float(parts[1]):
+        return say.choose(f"{above} out of {below}", f"{below} में से {above}") + f" {named}"
+    return f"{above} {'slash' if say.american else say.choose('by', 'बटा')} {below} {named}"
+
+
+@rule("/", rf"/ ?(?:(?P<unit>{UNIT})|(?P<word>{LETTER}+){WORD_END})")
+def per(found: re.Match[str], say: Speaker) -> str | None:
+    after_amount = _AMOUNT_BEFORE.search(found.string, max(found.start() - 12, 0), found.start())
+    if unit := units.unit_named(found["unit"] or ""):
+        is_rate = after_amount or len(found["unit"]) > 1
+        return say.choose(f"per {unit.one}", f"प्रति {unit.hindi_one or unit.hindi}") if is_rate else None
+    word = found["word"]
+    after_sum = after_amount and word.islower() and after_amount[0].strip().isdigit()
+    if not (
+        after_sum
+        or (fold(word) in _PERIODS and (after_amount or Place.of(found).previous_word.endswith("s")))
+    ):
+        return None
+    return f"per {word}" if word.isascii() else f"प्रति {word}"
+
+
+@rule("/", rf"(?:(?<={LETTER})|(?<={LETTER} ))/(?= ?{LETTER})(?!or\b)")
+def alternative(found: re.Match[str], say: Speaker) -> str:
+    nearby = found.string[max(found.start() - 2, 0) : found.end() + 2]
+    return "या" if re.search(f"[{DEVANAGARI}]", nearby) else "or"

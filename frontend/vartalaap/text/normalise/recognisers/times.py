@@ -1,0 +1,73 @@
+"""Times of day."""
+
+import re
+
+from vartalaap.text.normalise.patterns import ABBREVIATION_DOT, TOKEN_END, WORD_END
+from vartalaap.text.normalise.place import Place, word_set
+from vartalaap.text.normalise.recognisers import units
+from vartalaap.text.normalise.recognisers.rule import rule
+from vartalaap.text.normalise.speakers import Speaker
+from vartalaap.text.normalise.things import Clock, Number
+
+_RATIOS = word_set("ratio अनुपात")
+
+
+def _clock(n: int) -> str:
+    return (
+        rf"(?P<hour{n}>[012]?\d)(?:(?P<mark{n}>[:.])(?P<minute{n}>[0-5]\d)(?::(?P<second{n}>[0-5]\d))?)?(?![:.,]?\d)"
+        rf"(?: ?(?P<half{n}>[AaPp])(?:[Mm]\b|\. ?[Mm]\b{ABBREVIATION_DOT})| ?(?P<hindi_half{n}>ए|पी)\.? ?एम{WORD_END})?"
+        rf"(?: ?(?P<baje{n}>बजे|(?i:baje)){WORD_END}|(?<=:\d\d) ?(?P<hours{n}>(?i:hrs|hours))\b)?"
+    )
+
+
+def _is_marked(found: re.Match[str], n: int) -> bool:
+    """Whether this can only be a time: 9.15 and 9 might be plain numbers."""
+    return bool(found[f"mark{n}"] == ":" or found[f"half{n}"] or found[f"hindi_half{n}"] or found[f"baje{n}"])
+
+
+def _parse(found: re.Match[str], n: int) -> Clock | None:
+    hour, minute, second = (int(found[f"{name}{n}"] or 0) for name in ("hour", "minute", "second"))
+    half = (found[f"half{n}"] or {"ए": "A", "पी": "P"}.get(found[f"hindi_half{n}"], "")).upper()
+    if hour > 24:
+        return None
+    if not 1 <= hour <= 12 or (found[f"hours{n}"] and not half):  # the 24-hour clock
+        half = "P" if 12 <= hour < 24 else "A"
+    return Clock(hour % 12 or 12, minute, second, half, found[f"baje{n}"] or "")
+
+
+@rule(r"\d", _clock(1) + TOKEN_END)
+def time(found: re.Match[str], say: Speaker) -> str | None:
+    if not _is_marked(found, 1) or (clock := _parse(found, 1)) is None:
+        return None
+    place = Place.of(found)
+    if not clock.half and (place.next_word in _RATIOS or place.follows(_RATIOS, 3)):
+        return None
+    return say.time(clock, place)
+
+
+@rule(r"\d", rf"{_clock(1)}(?: ?[-—] ?| (?P<link>to|से|se) ){_clock(2)}{TOKEN_END}")
+def time_range(found: re.Match[str], say: Speaker) -> str | None:
+    first, last = _parse(found, 1), _parse(found, 2)
+    if first is None or last is None or not _is_marked(found, 2):
+        return None
+    if found["link"] == "to" and say.to != "to":  # the writer's own word stays
+        return None
+    if not _is_marked(found, 1) and int(found["hour1"]) > 12:
+        return None
+    return say.time_range(first, last, found["link"] or say.to, Place.of(found))
+
+
+@rule(
+    r"\d",
+    rf"(?:(?P<hours>[1-9]):(?P<minutes>[0-5]\d) ?(?:hours?|hrs?|घंटे|घंटा|ghante)"
+    rf"|(?P<whole_minutes>\d\d?):(?P<seconds>[0-5]\d) ?(?:minutes|mins?|मिनट)){WORD_END}",
+)
+def duration(found: re.Match[str], say: Speaker) -> str:
+    parts = zip(found.groups(), ("hr", "min", "min", "sec"), strict=True)
+    place = Place.of(found)
+    said = [
+        say.measure(Number(digits), units.UNITS[unit], place)
+        for digits, unit in parts
+        if digits and int(digits)
+    ]
+    return " ".join(said) or say.measure(Number("0"), units.UNITS["min"], place)

@@ -1,0 +1,70 @@
+"""Walks through cleaned text, offering each stretch that is not a plain word to the recognisers."""
+
+import re
+
+from vartalaap.errors import ApiError
+from vartalaap.text.normalise.capitals import is_acronym, is_spelled
+from vartalaap.text.normalise.patterns import DEVANAGARI, LATIN
+from vartalaap.text.normalise.recognisers import ABBREVIATED, rules_starting_with
+from vartalaap.text.normalise.speakers import Speaker
+from vartalaap.text.normalise.tracked import Tracked
+from vartalaap.text.normalise.transcript import Transcript
+from vartalaap.text.words import Word
+
+_LATIN_WORD = f"[{LATIN}]+(?:['-][{LATIN}]+)*"
+# It starts with a letter: a vowel sign with nothing to sit on is no word.
+_DEVANAGARI_PART = f"[\u0904-\u0939\u0960\u0961\u0972-\u097f][{DEVANAGARI}]*"
+_TOKEN = re.compile(
+    rf"(?P<word>{_LATIN_WORD}|{_DEVANAGARI_PART}(?:-{_DEVANAGARI_PART})*)(?P<alone>(?=,? [^\d₹$-]|[!?।]))?"
+    r"|\n[\n ]*|([-.*•])\3*|[^ ]"
+)
+# The pieces of e-KYC, OTP-based and eKYC.
+_PIECE = re.compile(r"[a-z](?=[A-Z]{3})|[^-]+")
+_NEEDS_READING = re.compile(r"[\d₹$€£¥¢%&@+=°×÷±≈≤≥§<^]")
+
+
+def read_aloud(source: Tracked, say: Speaker) -> list[Word]:
+    text, transcript, at = source.text, Transcript(source), 0
+    while token := _TOKEN.search(text, at):
+        start, at = token.span()
+        if not _is_plain(token):
+            for rule in rules_starting_with(text[start]):
+                if (found := rule.pattern.match(text, start)) and (reading := rule.read(found, say)):
+                    at = found.end()
+                    transcript.add_reading(reading, start, at)
+                    break
+            else:
+                _add_token(transcript, token)
+        else:
+            _add_token(transcript, token)
+    return transcript.words
+
+
+def read_as_written(source: Tracked) -> list[Word]:
+    if found := _NEEDS_READING.search(source.text):
+        raise ApiError(
+            400,
+            f'text: raw text must already be normalised, but has "{found[0]}" at character '
+            f"{source.starts[found.start()] + 1}; write it in words, or leave raw off",
+        )
+    transcript = Transcript(source)
+    for token in _TOKEN.finditer(source.text):
+        _add_token(transcript, token)
+    return transcript.words
+
+
+def _is_plain(token: re.Match[str]) -> bool:
+    """Most words can start nothing that a recogniser reads, and are spared the attempt."""
+    word = token["word"]
+    return token["alone"] is not None and word == word.lower() and word not in ABBREVIATED
+
+
+def _add_token(transcript: Transcript, token: re.Match[str]) -> None:
+    word = token["word"]
+    if word is None:
+        transcript.add_mark(*token.span())
+    elif ("-" in word or word[1:4].isupper()) and any(map(is_acronym, _PIECE.findall(word))):
+        for piece in _PIECE.finditer(token.string, *token.span()):
+            transcript.add_word(*piece.span(), len(piece[0]) == 1 or is_spelled(piece))
+    else:
+        transcript.add_word(*token.span(), is_spelled(token))

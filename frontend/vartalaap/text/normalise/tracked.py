@@ -1,0 +1,48 @@
+"""Text that remembers, through every rewrite, where each of its characters came from."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+Replacement = str | Callable[[re.Match[str]], str]
+
+
+class Tracked(NamedTuple):
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def of(cls, text: str) -> "Tracked":
+        return cls(text, range(len(text)), range(1, len(text) + 1))
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The stretch of the original text behind `text[start:end]`."""
+        return self.starts[start], self.ends[end - 1]
+
+    def replace(self, pattern: re.Pattern[str], replacement: Replacement) -> "Tracked":
+        """Like `pattern.sub`, for a pattern that never matches nothing."""
+        pieces: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        copied = 0
+        for found in pattern.finditer(self.text):
+            new = replacement if isinstance(replacement, str) else replacement(found)
+            if new == found[0]:
+                continue
+            start, end = found.span()
+            pieces += self.text[copied:start], new
+            starts += self.starts[copied:start]
+            ends += self.ends[copied:start]
+            if (kept := found[0].find(new)) >= 0:  # only the marks around it were removed
+                starts += self.starts[start + kept : start + kept + len(new)]
+                ends += self.ends[start + kept : start + kept + len(new)]
+            else:
+                starts += [self.starts[start]] * len(new)
+                ends += [self.ends[end - 1]] * len(new)
+            copied = end
+        if not pieces:
+            return self
+        starts += self.starts[copied:]
+        ends += self.ends[copied:]
+        return Tracked("".join(pieces) + self.text[copied:], starts, ends)

@@ -1,0 +1,77 @@
+"""Collects the spoken words, and hangs the punctuation on them."""
+
+from msgspec.structs import replace
+
+from vartalaap.text.normalise.capitals import is_acronym
+from vartalaap.text.normalise.tracked import Tracked
+from vartalaap.text.words import Word
+
+_STOPS = ".!?।"
+_PAUSES = ",;:—…"
+_OPENING = {"(": "(", "[": "(", "{": "(", "“": "“"}
+_CLOSING = {")": ")", "]": ")", "}": ")", "”": "”"}
+
+
+class Transcript:
+    def __init__(self, source: Tracked) -> None:
+        self.words: list[Word] = []
+        self._source = source
+        self._opened = ""
+
+    def add_word(self, start: int, end: int, spelled: bool) -> None:
+        """Add a word that is spoken as it is written."""
+        source = self._source
+        self.words.append(Word(source.text[start:end], *source.span(start, end), self._opened, "", spelled))
+        self._opened = ""
+
+    def add_reading(self, reading: str, start: int, end: int) -> None:
+        """Add the words that read out one thing. A comma is a pause; a capital alone is a letter's name."""
+        first, last = self._source.span(start, end)
+        joined = False
+        for piece in reading.split():
+            text = piece.rstrip(",")
+            spelled = text.isupper() if len(text) == 1 else is_acronym(text)
+            self.words.append(Word(text, first, last, self._opened, piece[len(text) :], spelled, joined))
+            self._opened, joined = "", True
+
+    def add_mark(self, start: int, end: int) -> None:
+        """Add the punctuation that stands here, if it shapes the speech."""
+        mark = self._mark(start, end)
+        if mark in _OPENING:
+            if _OPENING[mark] not in self._opened:
+                self._opened += _OPENING[mark]
+        elif mark in _CLOSING and self._opened:
+            self._opened = ""
+        elif mark and self.words:
+            last = self.words[-1]
+            if (after := _with_mark(last.after, mark)) != last.after:
+                self.words[-1] = replace(last, after=after)
+
+    def _mark(self, start: int, end: int) -> str:
+        text = self._source.text
+        mark = text[start]
+        spaced = start == 0 or text[start - 1] in " \n"
+        match mark:
+            case '"':
+                return "“" if (spaced or text[start - 1] in "([:—") and text[end : end + 1].strip() else "”"
+            case "." if end - start > 1:
+                return "…"
+            case "-":
+                return "—" if spaced or end - start > 1 else ""
+            case "|" | "•" | ">" | "→":
+                return ","
+            case "\n":
+                return mark if text[end:].strip() else ""
+        return mark
+
+
+def _with_mark(after: str, mark: str) -> str:
+    """A word keeps one stop or pause, the strongest, and one of each closing mark."""
+    if mark in _CLOSING:
+        return after if _CLOSING[mark] in after else after + _CLOSING[mark]
+    present = after.strip(")”")
+    if mark == "\n":
+        return after if present else after + "."
+    if mark in _STOPS and not (present and present in _STOPS):
+        return after.replace(present, "") + mark
+    return after + mark if mark in _PAUSES and not present else after
