@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from vartalaap_engine.timing import frames_per_phoneme
-from vartalaap_export.kokoro.layers import EPSILON, STYLE, StyleAffine
+from vartalaap_export.kokoro.layers import STYLE, StyleAffine, masked_moments
 from vartalaap_export.weights import Kokoro
 
 
@@ -51,13 +51,11 @@ def speak_whole(
 
     def normalise(x: Tensor, affine: StyleAffine) -> Tensor:
         with torch.autocast("cpu", enabled=False):
-            gain, offset = affine.gain_and_offset(voice[:, :STYLE])
-        x = x.float()
-        mean = x.mean(2, keepdim=True)
-        centred = x - mean
-        deviation = (torch.linalg.vector_norm(centred, dim=2, keepdim=True) ** 2 / x.shape[2] + EPSILON).sqrt()
-        measured.append(torch.stack([mean.flatten(), deviation.log().flatten()]))
-        return centred.mul_(gain / deviation).add_(offset)
+            x = x.float()
+            mean, deviation = masked_moments(x, torch.ones_like(x[:, :1]))
+            measured.append(torch.stack([mean.flatten(), deviation.log().flatten()]))
+            scale, shift = affine.scale_and_shift(voice[:, :STYLE], mean, deviation)
+            return shift.addcmul(x, scale)
 
     with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
         samples = model.generator(features, normalise, windowed=False)

@@ -1,7 +1,7 @@
 """Loads the published ONNX file's weights into our torch definition."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from vartalaap_export.kokoro.phonemes import PhonemeModel
 Weights = Iterator[tuple[str, NDArray[np.float32]]]
 
 # From the published names to ours. Every rule that matches is applied, in this order.
-RENAMES = [
+RENAMES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"^encoder\.(predictor\.)?|^decoder\.decoder\.", ""),
     (r"^bert\.encoder\.albert_layer_groups\.0\.albert_layers\.0\.", "bert."),
     (r"^bert\.embeddings\.word_embeddings", "bert.symbols"),

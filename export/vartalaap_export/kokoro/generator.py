@@ -6,7 +6,7 @@ than later layers need. The result equals that stretch of the whole.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -87,7 +87,11 @@ class Stage(nn.Module):
             # At its full rate the source has one column more.
             x = torch.cat([x[..., 1:2], x], dim=2)
         source = self.listen(source)
-        inputs = self._whole(x, source, normalise) if margins is None else self._window(x, source, normalise, margins)
+        inputs = (
+            self._whole(x, source, normalise)
+            if margins is None
+            else self._window(x, source, normalise, margins)
+        )
         short, medium, long = (
             block(x, normalise, margins is None) for block, x in zip(self.blocks, inputs, strict=True)
         )
@@ -119,7 +123,7 @@ class Generator(nn.Module):
 
     def forward(self, features: Tensor, normalise: Normalise, windowed: bool) -> Tensor:
         """Samples (batch, time). A window has `CONTEXT_STEPS` more on each side than it gives."""
-        x, pitch, phase = features.split([HIDDEN, 1, 1], dim=1)
+        x, pitch, phase = torch.split(features, [HIDDEN, 1, 1], dim=1)
         with torch.autocast(features.device.type, enabled=False):
             source = self.source(pitch, phase)
         for stage, margins in zip(self.stages, WINDOW_MARGINS, strict=True):
@@ -127,6 +131,13 @@ class Generator(nn.Module):
         with torch.autocast(features.device.type, enabled=False):
             samples: Tensor = self.synthesis(self.spectrum(F.leaky_relu(x.float(), 0.01)))
         return crop(samples, WINDOW_MARGINS[-1].output * HOP) if windowed else samples
+
+    def first_layers(self) -> tuple[nn.Module, SnakeConv]:
+        """The first upsampling, and the cheapest convolution that follows it."""
+        upsample, conv = (
+            self.get_submodule(f"stages.0.{name}") for name in ("upsample", "blocks.0.dilated.0")
+        )
+        return upsample, cast(SnakeConv, conv)
 
     def affines(self) -> list[StyleAffine]:
         """The norms, in the order in which `forward` asks for them."""

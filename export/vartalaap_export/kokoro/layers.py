@@ -23,6 +23,13 @@ def masked_mean(x: Tensor, mask: Tensor) -> Tensor:
     return x @ weights.transpose(1, 2)
 
 
+def masked_moments(x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """Each channel's mean and deviation over time, as an instance norm takes them."""
+    mean = masked_mean(x, mask)
+    centred = x - mean
+    return mean, (masked_mean(centred * centred, mask) + EPSILON).sqrt()
+
+
 class BiLstm(nn.Module):
     """Two one-way LSTMs. Each row is reversed within its own length, which needs no packed sequences."""
 
@@ -56,6 +63,12 @@ class StyleAffine(nn.Linear):
         both = self(style)[:, :, None]
         return 1 + both[:, : self.channels], both[:, self.channels :]
 
+    def scale_and_shift(self, style: Tensor, mean: Tensor, deviation: Tensor) -> tuple[Tensor, Tensor]:
+        """Normalising and styling as one step."""
+        gain, offset = self.gain_and_offset(style)
+        scale = gain / deviation
+        return scale, offset - mean * scale
+
 
 class StyledLayerNorm(nn.Module):
     def __init__(self, channels: int) -> None:
@@ -73,9 +86,8 @@ class StyledInstanceNorm(nn.Module):
         self.affine = StyleAffine(channels)
 
     def forward(self, x: Tensor, style: Tensor, mask: Tensor) -> Tensor:
-        gain, offset = self.affine.gain_and_offset(style)
-        centred = x - masked_mean(x, mask)
-        return centred * (gain / (masked_mean(centred * centred, mask) + EPSILON).sqrt()) + offset
+        scale, shift = self.affine.scale_and_shift(style, *masked_moments(x, mask))
+        return x * scale + shift
 
 
 class StyledBlock(nn.Module):

@@ -26,8 +26,8 @@ class ContentEncoder(nn.Module):
         x: Tensor = self.symbols(ids).transpose(1, 2)
         for conv, norm in zip(self.convs, self.norms, strict=True):
             x = F.leaky_relu(norm(conv(x * mask).transpose(1, 2)), 0.2).transpose(1, 2)
-        x = self.lstm(x, mask)
-        return x
+        content: Tensor = self.lstm(x, mask)
+        return content
 
 
 class PhonemeModel(nn.Module):

@@ -1,0 +1,1 @@
+"""Fits the two small networks that make Kokoro stream."""

@@ -1,0 +1,36 @@
+"""Trains the level probe."""
+
+from collections.abc import Sequence
+
+import torch
+from rich.progress import track
+
+from vartalaap.console import console
+from vartalaap_export.fit.examples import Example
+from vartalaap_export.foresight import SILENT_DB, LevelProbe
+
+UPDATES = 3000
+CROPS = 32
+CROP_STEPS = 48
+HELD_OUT_STEPS = 5000
+
+
+def fit_levels(probe: LevelProbe, examples: Sequence[Example]) -> float:
+    """Returns the mean error in dB on steps that it did not train on."""
+    features = torch.cat([example.features for example in examples], dim=1).T.contiguous()
+    levels = torch.cat([example.levels for example in examples]).clamp(min=SILENT_DB)
+
+    def error(steps: torch.Tensor) -> torch.Tensor:
+        predicted: torch.Tensor = probe(features[steps].float().transpose(1, 2), torch.ones(()))
+        # A crop's ends lack their context.
+        return (predicted - levels[steps])[:, 2:-2].abs().mean()
+
+    optimiser = torch.optim.AdamW(probe.parameters())
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=UPDATES)
+    for _ in track(range(UPDATES), "Training the level probe", console=console):
+        starts = torch.randint(HELD_OUT_STEPS, len(levels) - CROP_STEPS, (CROPS, 1))
+        optimiser.zero_grad()
+        torch.autograd.backward(error(starts + torch.arange(CROP_STEPS)))
+        optimiser.step()
+        schedule.step()
+    return error(torch.arange(HELD_OUT_STEPS)[None]).item()
