@@ -5,6 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vartalaap_engine.contract import FRAME_SAMPLES, SAMPLE_RATE
+
+# Padding, punctuation and the space come first in the model's vocabulary.
+LAST_PUNCTUATION_ID = 16
+
 # Standard deviations at temperature 1: of the log of a duration, and of the pitch in semitones.
 DURATION_NOISE = 0.12
 PITCH_NOISE = 0.8
@@ -13,6 +18,9 @@ NOISE_PHONEMES = 6
 
 # Speech is whatever comes within this many dB of the chunk's loudest step.
 SPEECH_RANGE_DB = 50
+# The model leaves the odd faint tick in its silence. Unlike a consonant's burst, it stands far from any word.
+STRAY_SOUND_DB = 35
+LONGEST_CLOSURE_STEPS = 16
 STEPS_BEFORE_SPEECH = 1
 STEPS_AFTER_SPEECH = 2
 
@@ -30,12 +38,12 @@ def drift(random: np.random.Generator, phonemes: int) -> NDArray[np.float64]:
     return np.interp(np.arange(phonemes) / NOISE_PHONEMES, np.arange(len(knots)), knots)
 
 
-def rounded(predicted: NDArray[np.floating]) -> NDArray[np.int64]:
+def rounded(predicted: NDArray[np.float32]) -> NDArray[np.int64]:
     """The model's own durations, in whole frames."""
-    return np.rint(predicted).clip(min=1).astype(np.int64)
+    return np.array(np.rint(predicted).clip(min=1), np.int64)
 
 
-def apportion(shares: NDArray[np.floating], frames: int) -> NDArray[np.int64]:
+def apportion(shares: NDArray[np.float64], frames: int) -> NDArray[np.int64]:
     """Deals out exactly `frames` by Webster's method, which is rounding at whatever scale gives that total.
 
     Rounding each phoneme alone would miss the speed asked for. A phoneme's first frame has a stronger
@@ -47,7 +55,9 @@ def apportion(shares: NDArray[np.floating], frames: int) -> NDArray[np.int64]:
     return np.bincount(winners, minlength=len(shares))
 
 
-def frames_per_phoneme(predicted: NDArray[np.float32], speed: float, noise: NDArray[np.float64]) -> NDArray[np.int64]:
+def frames_per_phoneme(
+    predicted: NDArray[np.float32], speed: float, noise: NDArray[np.float64]
+) -> NDArray[np.int64]:
     """The durations to speak. Noise moves time between phonemes and leaves the total alone."""
     frames = rounded(predicted)
     # The silence at either end is never heard, so it keeps the length that the model expects.
@@ -57,8 +67,19 @@ def frames_per_phoneme(predicted: NDArray[np.float32], speed: float, noise: NDAr
     return frames
 
 
+def natural_seconds(ids: NDArray[np.int32], predicted: NDArray[np.float32]) -> float:
+    """How long a chunk takes at speed 1, up to its closing punctuation. Both have the padding at each end.
+
+    Where the sound really starts and stops moves a little with speed. The pause takes up the difference.
+    """
+    last_sound = np.flatnonzero(ids > LAST_PUNCTUATION_ID).max(initial=1)
+    return int(rounded(predicted[1 : last_sound + 1]).sum()) * FRAME_SAMPLES / SAMPLE_RATE
+
+
 def speech_steps(levels: NDArray[np.float32]) -> range:
     """The steps worth computing: from just before the first sound to just after the last."""
     audible = np.flatnonzero(levels > levels.max() - SPEECH_RANGE_DB)
-    start, stop = int(audible[0]) - STEPS_BEFORE_SPEECH, int(audible[-1]) + 1 + STEPS_AFTER_SPEECH
+    sounds = np.split(audible, np.flatnonzero(np.diff(audible) > LONGEST_CLOSURE_STEPS) + 1)
+    spoken = [sound for sound in sounds if levels[sound].max() > levels.max() - STRAY_SOUND_DB]
+    start, stop = int(spoken[0][0]) - STEPS_BEFORE_SPEECH, int(spoken[-1][-1]) + 1 + STEPS_AFTER_SPEECH
     return range(max(start, 0), min(stop, len(levels)))

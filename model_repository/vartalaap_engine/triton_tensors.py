@@ -1,0 +1,22 @@
+"""Between numpy's arrays and the tensors of Triton's Python backend."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import triton_python_backend_utils as pb
+
+from vartalaap_engine.contract import Tensors
+
+
+def require_numpy_1() -> None:
+    if not np.__version__.startswith("1."):
+        raise RuntimeError(f"Triton corrupts tensors under numpy {np.__version__}: pip install 'numpy<2'")
+
+
+def from_triton(tensors: Iterable[Any]) -> Tensors:
+    return {tensor.name(): tensor.as_numpy() for tensor in tensors}
+
+
+def to_triton(tensors: Tensors) -> list[Any]:
+    return [pb.Tensor(name, np.ascontiguousarray(array)) for name, array in tensors.items()]
