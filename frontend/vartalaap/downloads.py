@@ -12,7 +12,9 @@ WEIGHTS_SHA256 = "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34
 
 
 def weights_file(settings: Settings) -> Path:
-    return published_file("onnx/model.onnx", WEIGHTS_SHA256, settings, settings.model_dir, "VARTALAAP_MODEL_DIR")
+    return published_file(
+        "onnx/model.onnx", WEIGHTS_SHA256, settings, settings.model_dir, "VARTALAAP_MODEL_DIR"
+    )
 
 
 def published_file(name: str, sha256: str, settings: Settings, folder: Path | None, variable: str) -> Path:

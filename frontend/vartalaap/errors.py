@@ -1,5 +1,10 @@
 """Errors whose messages are written for callers and operators."""
 
+import logging
+import traceback
+
+logger = logging.getLogger(__name__)
+
 
 class ApiError(Exception):
     """Why a request is refused or has failed. The message goes to the caller as it stands."""
@@ -9,6 +14,17 @@ class ApiError(Exception):
         self.status = status
         self.message = message
         self.retry_after = retry_after
+
+
+class Timeout(ApiError):
+    def __init__(self) -> None:
+        super().__init__(500, "timeout")
+
+
+def internal_error(error: Exception) -> ApiError:
+    """Logs where a fault of ours arose, but not its message, which could quote the caller's text."""
+    logger.error("%s at:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return ApiError(500, "internal error")
 
 
 class SetupError(Exception):

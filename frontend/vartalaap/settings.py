@@ -11,12 +11,18 @@ from vartalaap.errors import SetupError
 
 PREFIX = "VARTALAAP_"
 
+Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
+Count = Annotated[int, msgspec.Meta(ge=1)]
+
 
 class Settings(msgspec.Struct, frozen=True):
     home: Path = platformdirs.user_data_path("vartalaap")
     cache: Path = platformdirs.user_cache_path("vartalaap")
     host: str = "127.0.0.1"
-    port: Annotated[int, msgspec.Meta(ge=1, le=65535)] = 8000
+    port: Port = 8000
+    metrics_port: Port | None = None
+    threads: Count | None = None
+    max_streams: Count | None = None
     model_dir: Path | None = None
     voices_dir: Path | None = None
     database_url: str | None = None

@@ -1,7 +1,7 @@
 """Kokoro's own voices, from which ours are blended."""
 
 from collections.abc import Iterable
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from vartalaap.downloads import published_file
 from vartalaap.settings import Settings
 from vartalaap_engine.contract import STYLE_WIDTH
 
-_LINES = files("vartalaap.voices").joinpath("published.sha256").read_text().splitlines()
+_LINES = Path(__file__).with_name("published.sha256").read_text().splitlines()
 SHA256_BY_VOICE = {name.removesuffix(".bin"): sha256 for sha256, name in map(str.split, _LINES)}
 
 

@@ -1,0 +1,48 @@
+"""Admits only as many utterances as the engine can keep ahead of real time."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from vartalaap.errors import ApiError
+
+LONGEST_WAIT_SECONDS = 2.0
+# The share of the engine's measured speed that is promised. The rest builds listeners' buffers,
+# and pays for the frontend and for starting newcomers.
+LOAD_FACTOR = 0.7
+QUEUE_PER_STREAM = 4
+SHORTEST_QUEUE = 8
+
+
+class Busy(ApiError):
+    def __init__(self) -> None:
+        super().__init__(503, "all workers busy and the queue is full; retry", retry_after=1)
+
+
+def streams_for(times_real_time: float) -> int:
+    return max(1, int(times_real_time * LOAD_FACTOR))
+
+
+class Admission:
+    def __init__(self, streams: int) -> None:
+        self.streams = streams
+        self._slots = asyncio.Semaphore(streams)
+        self._places = max(SHORTEST_QUEUE, QUEUE_PER_STREAM * streams)
+        self._waiting = 0
+
+    @asynccontextmanager
+    async def slot(self) -> AsyncIterator[None]:
+        if self._waiting >= self._places:
+            raise Busy
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(LONGEST_WAIT_SECONDS):
+                await self._slots.acquire()
+        except TimeoutError:
+            raise Busy from None
+        finally:
+            self._waiting -= 1
+        try:
+            yield
+        finally:
+            self._slots.release()

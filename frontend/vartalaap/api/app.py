@@ -1,0 +1,44 @@
+"""The Litestar application, and the server that runs it."""
+
+import uvicorn
+from litestar import Litestar
+from litestar.datastructures import State
+
+from vartalaap.api.http import error_response
+from vartalaap.api.lookups import health, normalize, usage, voices
+from vartalaap.api.openapi import openapi
+from vartalaap.api.rest import tts
+from vartalaap.api.socket import tts_stream
+from vartalaap.request import MAX_MESSAGE_BYTES
+from vartalaap.service import Service
+
+DRAIN_SECONDS = 5
+
+
+def create_server(service: Service) -> uvicorn.Server:
+    app = Litestar(
+        [tts, tts_stream, normalize, voices, usage, health, openapi],
+        state=State({"service": service}),
+        exception_handlers={Exception: error_response},
+        request_max_body_size=MAX_MESSAGE_BYTES,
+        openapi_config=None,
+        logging_config=None,
+    )
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        # Below this level uvicorn logs each socket's URL, which can hold a key.
+        log_level="warning",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="websockets-sansio",
+        ws_max_size=MAX_MESSAGE_BYTES,
+        ws_per_message_deflate=False,
+        # A ping can queue behind minutes of audio that a client reads in real time.
+        ws_ping_timeout=None,
+        # Longer than the pause between a bot's turns, so that it keeps its connection.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    return uvicorn.Server(config)

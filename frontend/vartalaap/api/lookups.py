@@ -1,0 +1,77 @@
+"""The routes that answer in JSON."""
+
+from typing import Annotated
+
+import msgspec
+from litestar import get, post
+from litestar.params import Parameter
+
+from vartalaap.accounts.usage import UsagePage
+from vartalaap.api.auth import authenticate, service_of
+from vartalaap.api.http import HttpRequest, body_fields
+from vartalaap.errors import ApiError
+from vartalaap.request import TextRequest, parse
+from vartalaap.text.words import Language
+
+MAX_PAGE = 1000
+
+
+class Status(msgspec.Struct):
+    status: str
+
+
+class VoiceEntry(msgspec.Struct):
+    id: str
+    language: Language
+    gender: str
+    styles: tuple[str, ...]
+    description: str
+    blend: bool
+
+
+class VoiceList(msgspec.Struct):
+    voices: list[VoiceEntry]
+
+
+class Reading(msgspec.Struct):
+    normalized: str
+    chunks: list[str]
+
+
+@get("/health")
+async def health(request: HttpRequest) -> Status:
+    if not await service_of(request).health.can_speak():
+        raise ApiError(503, "worker gone", retry_after=1)
+    return Status("ok")
+
+
+@get("/v1/voices")
+async def voices(request: HttpRequest) -> VoiceList:
+    recipes = ((name, voice.recipe) for name, voice in service_of(request).voices.items())
+    return VoiceList(
+        [
+            VoiceEntry(
+                name,
+                recipe.language,
+                recipe.gender,
+                recipe.styles,
+                recipe.description,
+                len(recipe.sources) > 1,
+            )
+            for name, recipe in recipes
+        ]
+    )
+
+
+@post("/v1/normalize", status_code=200)
+async def normalize(request: HttpRequest) -> Reading:
+    key = await authenticate(request)
+    _, script = await service_of(request).read(parse(await body_fields(request), TextRequest), key)
+    return Reading(script.normalized, [chunk.text for chunk in script.chunks])
+
+
+@get("/v1/usage")
+async def usage(
+    request: HttpRequest, limit: Annotated[int, Parameter(ge=1, le=MAX_PAGE)] = 100, cursor: str | None = None
+) -> UsagePage:
+    return await service_of(request).ledger.usage(await authenticate(request), limit, cursor)

@@ -1,0 +1,54 @@
+"""Finds out how the engine is by having it speak."""
+
+import asyncio
+import math
+import time
+
+from vartalaap.engine.client import Engine, Order
+from vartalaap.errors import ApiError
+from vartalaap.text.script import prepare
+from vartalaap.voices.voice import Voice
+from vartalaap_engine.contract import SAMPLE_RATE
+
+SPEED_TEXT = "The papers are ready, so please collect them from the front desk."
+# Audio this recent is proof enough, and a verdict this recent still stands.
+FRESH_SECONDS = 1.0
+PATIENCE_SECONDS = 3.0
+
+
+async def times_real_time(engine: Engine, voice: Voice) -> float:
+    """The best of three runs, the first of which also warms the engine up."""
+    order = Order(prepare(SPEED_TEXT, voice.recipe.language).chunks, voice)
+    speeds = []
+    for _ in range(3):
+        started = time.perf_counter()
+        samples = sum([len(piece.samples) async for piece in engine.speak(order)])
+        speeds.append(samples / SAMPLE_RATE / (time.perf_counter() - started))
+    return max(speeds)
+
+
+class Health:
+    """Anyone may ask, so however many do, the engine is probed at most once a second."""
+
+    def __init__(self, engine: Engine, voice: Voice) -> None:
+        self._engine = engine
+        self._order = Order(prepare("a", voice.recipe.language).chunks, voice, speed=2)
+        self._probing = asyncio.Lock()
+        self._failed_at = -math.inf
+
+    async def can_speak(self) -> bool:
+        async with self._probing:
+            if time.monotonic() - max(self._engine.last_heard, self._failed_at) > FRESH_SECONDS:
+                await self._probe()
+        return self._engine.last_heard > self._failed_at
+
+    async def _probe(self) -> None:
+        started = time.monotonic()
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                async for _ in self._engine.speak(self._order):
+                    pass
+        except (ApiError, TimeoutError):
+            # Under load the probe can wait its turn while others are served.
+            if self._engine.last_heard < started:
+                self._failed_at = time.monotonic()

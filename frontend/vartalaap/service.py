@@ -1,0 +1,57 @@
+"""The parts that every request shares, and their lifetime."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+
+import sqlalchemy
+
+from vartalaap.accounts.keys import Key
+from vartalaap.accounts.ledger import Ledger
+from vartalaap.admission import Admission, streams_for
+from vartalaap.engine.client import Engine
+from vartalaap.engine.probe import Health, times_real_time
+from vartalaap.errors import ApiError
+from vartalaap.request import TextRequest, quoted
+from vartalaap.settings import Settings
+from vartalaap.text.script import Script, prepare
+from vartalaap.voices.loudness import Loudness, load_loudness
+from vartalaap.voices.voice import Voice
+
+# Longer texts are prepared on a thread, so that they hold up nobody's frames.
+INLINE_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Service:
+    voices: Mapping[str, Voice]
+    loudness: Loudness
+    engine: Engine
+    health: Health
+    admission: Admission
+    ledger: Ledger
+
+    async def read(self, request: TextRequest, key: Key) -> tuple[Voice, Script]:
+        """Who will speak, and what they will say."""
+        if (voice := self.voices.get(request.voice)) is None:
+            raise ApiError(400, f"unknown voice {quoted(request.voice)}; see /v1/voices")
+        if not key.allows(voice.id):
+            raise ApiError(403, f"voice {voice.id} not allowed for this key")
+        language = voice.recipe.language
+        digits = request.digit_mode() if language == "hi-IN" else "en"
+        if len(request.text) <= INLINE_CHARACTERS:
+            return voice, prepare(request.text, language, digits, request.raw)
+        return voice, await asyncio.to_thread(prepare, request.text, language, digits, request.raw)
+
+
+@asynccontextmanager
+async def open_service(
+    settings: Settings, voices: Mapping[str, Voice], database: sqlalchemy.Engine, engine_address: str
+) -> AsyncIterator[Service]:
+    async with aclosing(Engine(engine_address)) as engine, Ledger(database, settings.billing_url) as ledger:
+        any_voice = next(iter(voices.values()))
+        speed = await times_real_time(engine, any_voice)
+        loudness = await load_loudness(voices.values(), engine, settings.cache)
+        admission = Admission(settings.max_streams or streams_for(speed))
+        yield Service(voices, loudness, engine, Health(engine, any_voice), admission, ledger)
