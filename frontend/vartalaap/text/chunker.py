@@ -28,7 +28,7 @@ _CLAUSE_MARKS = frozenset(",;:—…")
 _SENTENCE_PAUSE_S, _CLAUSE_PAUSE_S, _WORD_PAUSE_S, _FINAL_PAUSE_S = 0.35, 0.18, 0.06, 0.2
 
 # The words that stand for the punctuation of a URL or an e-mail address.
-_SEPARATORS = frozenset({"dot", "slash", "at", "dash", "hyphen", "underscore", "डॉट", "स्लैश", "ऐट", "डैश"})
+_SEPARATORS = frozenset({"dot", "slash", "at", "dash", "underscore", "and", "equals"})
 
 
 class Chunk(msgspec.Struct, frozen=True):

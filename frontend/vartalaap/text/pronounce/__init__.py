@@ -9,6 +9,7 @@ from vartalaap.text.pronounce.english import English
 from vartalaap.text.pronounce.hindi import Hindi
 from vartalaap.text.pronounce.letters import spell
 from vartalaap.text.pronounce.lexicon import Roles
+from vartalaap.text.pronounce.rewrite import pairs
 from vartalaap.text.vocabulary import SYMBOLS
 from vartalaap.text.words import Language, Word
 
@@ -31,7 +32,7 @@ _INDIAN_WEAK_WORDS = {
 
 _PART = re.compile(r"([ऀ-ॿ]+)|([^ऀ-ॿ'-][^ऀ-ॿ-]*)")
 _DIACRITIC = re.compile("[\u0300-\u036f]")
-_PLAIN_LETTERS = str.maketrans("øØłŁđĐıß", "oOlLdDis")
+_PLAIN_LETTERS = str.maketrans(pairs("ø=o Ø=O ł=l Ł=L đ=d Đ=D ı=i ß=ss æ=ae Æ=Ae œ=oe Œ=Oe"))
 _STARTS_WITH_VOWEL = re.compile(f"[ˈˌ]?[{accent.VOWELS}]")
 _UNKNOWN_SYMBOL = re.compile(f"[^{re.escape(''.join(SYMBOLS))}]")
 
@@ -74,6 +75,8 @@ class Pronouncer:
             if devanagari:
                 sounds = self._hindi.say(devanagari)
                 parts.append(sounds if indian else accent.american(sounds))
+            elif spelled and latin.isascii():
+                parts.append(spell(latin, indian))
             else:
-                parts.append(spell(latin, indian) if spelled else self._english.say(latin, roles, indian))
+                parts.append(self._english.say(latin, roles, indian))
         return _UNKNOWN_SYMBOL.sub("", " ".join(parts))

@@ -11,9 +11,9 @@ def _words(listed: str) -> frozenset[str]:
 
 
 _BEFORE_VERB = _words(
-    "to please kindly let's i you we they he she it who can cannot could will would shall should may might must "
-    "do does did don't doesn't didn't can't couldn't won't wouldn't shouldn't i'll you'll we'll they'll it'll "
-    "i'd you'd we'd they'd"
+    "to please kindly let's i you we they he she it who can cannot could will would shall should may might "
+    "must do does did don't doesn't didn't can't couldn't won't wouldn't shouldn't i'll you'll we'll they'll "
+    "it'll i'd you'd we'd they'd"
 )
 _ARTICLES = _words("a an the your my our their his her its any every each no some")
 _BEFORE_NOUN = _ARTICLES | _words("of for in on with without from about fair personal daily future own first")
@@ -26,7 +26,7 @@ _ADVERBS = _words("not also just always never still only now already currently o
 # Hinglish makes a verb of an English word by adding one of these: `account close कर दिया`.
 _HINDI_LIGHT_VERBS = ("कर", "किय", "कीजि", "हो", "हुआ", "हुई", "नहीं")
 
-# After an article these are adjectives (`an invalid PIN`, `a close call`), whatever noun shares their spelling.
+# After an article these are adjectives (`an invalid PIN`, `a close call`), not nouns.
 _ADJECTIVES = _words("close closer invalid upset")
 # The lexicon's default for these is the rarer reading.
 _USUALLY = {"affect": "VERB", "affects": "VERB", "content": "NOUN", "contents": "NOUN", "lives": "VERB"}

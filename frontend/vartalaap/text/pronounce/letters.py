@@ -11,7 +11,7 @@ _AMERICAN = pairs(
 )
 _INDIAN = pairs(
     "a=ˈeː b=bˈiː c=sˈiː d=ɖˈiː e=ˈiː f=ˈɛf g=ɟˈiː h=ˈeːc i=ˈaːi j=ɟˈeː k=kˈeː l=ˈɛl m=ˈɛm n=ˈɛn o=ˈoː "
-    "p=pˈiː q=kjˈuː r=ˈaːɾ s=ˈɛs t=ʈˈiː u=jˈuː v=ʋˈiː w=ɖˈʌbljuː x=ˈɛks y=ʋˈaːi z=zˈɛɖ"
+    "p=pˈiː q=kjˈuː r=ˈaːɾ s=ˈɛs t=ʈˈiː u=jˈuː v=ʋˈiː w=ɖˈʌbljuː x=ˈɛks y=ʋˈaːi z=zˈɛd"
 )
 _PLURAL = re.compile(r"([A-Z]{2,})s|(.+)'[sS]")
 

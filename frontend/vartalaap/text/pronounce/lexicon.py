@@ -23,6 +23,11 @@ _FROM_ESPEAK = {
     "gb": rewriter(pairs(f"{_ESPEAK_SHARED} ə^ʊ=Q o=ɔ e^ə=ɛː i^ə=ɪə")),
 }
 
+_AMENDMENTS: dict[Dialect, dict[str, Entry]] = {
+    "us": {"re": "ɹˌi", "resume": {"DEFAULT": "ɹəzˈum", "NOUN": "ɹˈɛzəmˌA"}, "Maria": "məɹˈiə"},
+    "gb": {"re": "ɹˌiː", "resume": {"DEFAULT": "ɹɪzjˈuːm", "NOUN": "ɹˈɛzjʊmA"}, "Maria": "məɹˈiːə"},
+}
+
 _INFLECTED = re.compile(r"(.{2,}?)('s|'d|'ll|'ve|'re|(?<![s'])s|ed|ing)")
 _CONTRACTIONS = {"'d": "d", "'ll": "əl", "'ve": "əv", "'re": "ə", "ing": "ɪŋ"}
 
@@ -33,6 +38,7 @@ class Lexicon:
         for grade in ("silver", "gold"):
             file = resources.files("misaki") / "data" / f"{dialect}_{grade}.json"
             self._entries |= msgspec.json.decode(file.read_bytes())
+        self._entries |= _AMENDMENTS[dialect]
         self._espeak = Espeak(_ESPEAK_VOICES[dialect])
         self._from_espeak = _FROM_ESPEAK[dialect]
 
@@ -74,13 +80,11 @@ def _stems(base: str, ending: str) -> Iterator[str]:
     """What a word may have been before its ending changed the spelling, likeliest first."""
     if ending in ("ed", "ing"):
         yield base + "e"
+    if len(base) > 3 and (base + ending).endswith(("ies", "ied")):
+        yield (base + ending)[:-3] + "y"
     if len(base) > 2:
         yield base
-    if ending == "s" and base.endswith("ie"):
-        yield base[:-2] + "y"
-    elif ending == "ed" and base.endswith("i"):
-        yield base[:-1] + "y"
-    elif re.search(r"(?:[sxzo]|[cs]h)e$" if ending == "s" else r"(.)\1$", base):
+    if base.endswith(("se", "xe", "ze", "oe", "che", "she")) if ending == "s" else base[-1] == base[-2]:
         yield base[:-1]
 
 
@@ -90,5 +94,5 @@ def inflect(sounds: str, ending: str) -> str:
     if ending in ("s", "'s"):
         return sounds + ("ɪz" if last in "szʃʒʧʤcɟ" else "s" if last in "ptʈkfθ" else "z")
     if ending == "ed":
-        return sounds + ("ɪd" if last in "td" else "t" if last in "pkfθsʃʧ" else "d")
+        return sounds + ("ᵻd" if last in "td" else "t" if last in "pkfθsʃʧ" else "d")
     return sounds + _CONTRACTIONS[ending]
