@@ -6,8 +6,11 @@ import unicodedata
 from functools import lru_cache
 
 from vartalaap.errors import ApiError
-from vartalaap.text.normalise.patterns import DEVANAGARI, LATIN
+from vartalaap.text.normalise.patterns import DEVANAGARI, FRACTIONS, LATIN
 from vartalaap.text.normalise.tracked import Tracked
+
+# What an emoji becomes. It is silent, but may stand where a comma would.
+PICTURE = "☺"
 
 _KEPT = "।“”—…•₹€£¥¢°×÷±→≈≤≥§"
 _SAME_AS = {
@@ -45,8 +48,8 @@ _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
 _COMPOSABLE = re.compile("[A-Za-z][\u0300-\u036f]{1,4}|[\u0958-\u095f]|[नरळ]\u093c|\u094d\u093c")
 _MICROGRAMS = re.compile("μ(?=[gLl])")
 _POWER = re.compile("[⁰¹²³⁴-⁹]+")
-_UNUSUAL = re.compile(f"[^ -~\n{LATIN}{DEVANAGARI}{_KEPT}]|[\u093d\u0950]")
-_FOREIGN = re.compile(rf"[^\W\d_{LATIN}{DEVANAGARI}]")
+_UNUSUAL = re.compile(f"[^ -~\n{LATIN}{DEVANAGARI}{FRACTIONS}{_KEPT}]|[\u093d\u0950]")
+_FOREIGN = re.compile(rf"[^\W\d_{LATIN}{DEVANAGARI}{FRACTIONS}]")
 
 
 def clean_characters(text: str) -> Tracked:
@@ -77,11 +80,11 @@ def _plain(character: str) -> str:
         return str(unicodedata.digit(character))
     if category == "Cf" or category[0] == "M":
         return ""
-    if category == "So":  # emoji and other pictures
-        return " "
+    if category == "So":
+        return PICTURE
     if (simpler := unicodedata.normalize("NFKC", character)) != character:
         simpler = _UNUSUAL.sub(lambda found: _plain(found[0]), simpler)
-        # Without the space, 1½ would become eleven halves.
+        # Without the space, 1② would become twelve.
         return f" {simpler}" if category == "No" and not "₀" <= character <= "₉" else simpler
     if category[0] == "L":
         return character

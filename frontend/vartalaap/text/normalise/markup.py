@@ -2,6 +2,7 @@
 
 import re
 
+from vartalaap.text.normalise.characters import PICTURE
 from vartalaap.text.normalise.patterns import DEVANAGARI, LETTER
 from vartalaap.text.normalise.tracked import Replacement, Tracked
 
@@ -14,11 +15,23 @@ def _inside(found: re.Match[str]) -> str:
     return found["inside"]
 
 
+def _pause_for_picture(found: re.Match[str]) -> str:
+    before = found.string[max(found.start() - 4, 0) : found.start()].rstrip()
+    after = found.string[found.end() : found.end() + 1]
+    ends_clause = (before[-1:].islower() and after.isupper()) or before.endswith(("है", "हैं", "हो", "जी"))
+    return ", " if ends_clause and after.isalnum() else " "
+
+
+def _without_spaces(found: re.Match[str]) -> str:
+    return re.sub(r"(?<=\d),? ", ",", found[0])
+
+
 # In order. Spaces are squeezed first, so that no later pattern has to cross a long run of them.
 _STEPS: list[tuple[str, Replacement]] = [
     (r"  +", " "),
-    (rf"(?i:</?(?:{_BLOCK_TAGS}){_ATTRIBUTES})|(?:\\r)?\\n(?![a-z])", "\n"),
-    (rf"(?i:</?(?:{_INLINE_TAGS}){_ATTRIBUTES})", " "),
+    (rf"{PICTURE}[{PICTURE} ]*", _pause_for_picture),
+    (rf"(?ai:</?(?:{_BLOCK_TAGS}){_ATTRIBUTES})|(?:\\r)?\\n(?![a-z])", "\n"),
+    (rf"(?ai:</?(?:{_INLINE_TAGS}){_ATTRIBUTES})", " "),
     (
         r"!?\[(?P<inside>[^\[\]\n]{0,300})\]\((?:[\w+]{2,8}:|www\.|[/#]|[\w-]{1,63}\.\w)[^()\n]{0,500}\)",
         _inside,
@@ -38,6 +51,11 @@ _STEPS: list[tuple[str, Replacement]] = [
     (r"(?m) ?\| ?$", "\n"),
     (r":-(?<=[^\s\d]:-)| :- ", ": "),  # the Indian colon, which is no minus sign
     (r"  +", " "),
+    # ₹5, 000 and ₹1, 299 are one amount each, where ₹50, 100 may be two.
+    (
+        r"(?:[₹$]|Rs\.?) ?(?:\d{1,3}(?:,? \d\d)?,? 0\d\d|\d(?:, \d\d)?, \d{3})(?!\d| [a-z]{3,}s\b)",
+        _without_spaces,
+    ),
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _STEPS]
 _BAR_AS_DANDA = re.compile(rf"\|(?:(?<=[{DEVANAGARI}]\|)|(?<=[{DEVANAGARI}] \|))\|?")

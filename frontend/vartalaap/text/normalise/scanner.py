@@ -4,7 +4,7 @@ import re
 
 from vartalaap.errors import ApiError
 from vartalaap.text.normalise.capitals import is_acronym, is_spelled
-from vartalaap.text.normalise.patterns import DEVANAGARI, LATIN
+from vartalaap.text.normalise.patterns import DEVANAGARI, FRACTIONS, LATIN
 from vartalaap.text.normalise.recognisers import ABBREVIATED, rules_starting_with
 from vartalaap.text.normalise.speakers import Speaker
 from vartalaap.text.normalise.tracked import Tracked
@@ -20,21 +20,18 @@ _TOKEN = re.compile(
 )
 # The pieces of e-KYC, OTP-based and eKYC.
 _PIECE = re.compile(r"[a-z](?=[A-Z]{3})|[^-]+")
-_NEEDS_READING = re.compile(r"[\d₹$€£¥¢%&@+=°×÷±≈≤≥§<^]")
+_NEEDS_READING = re.compile(rf"[\d{FRACTIONS}₹$€£¥¢%&@+=°×÷±≈≤≥§<^]")
 
 
 def read_aloud(source: Tracked, say: Speaker) -> list[Word]:
     text, transcript, at = source.text, Transcript(source), 0
     while token := _TOKEN.search(text, at):
         start, at = token.span()
-        if not _is_plain(token):
-            for rule in rules_starting_with(text[start]):
-                if (found := rule.pattern.match(text, start)) and (reading := rule.read(found, say)):
-                    at = found.end()
-                    transcript.add_reading(reading, start, at)
-                    break
-            else:
-                _add_token(transcript, token)
+        for _, pattern, read in () if _is_plain(token) else rules_starting_with(text[start]):
+            if (found := pattern.match(text, start)) and (reading := read(found, say)):
+                at = found.end()
+                transcript.add_reading(reading, start, at)
+                break
         else:
             _add_token(transcript, token)
     return transcript.words

@@ -16,10 +16,10 @@ def _table(entries: str) -> dict[str, str]:
 
 # Something always follows these, so their dot never ends a sentence.
 _LEADING = _table("""
-    mr=mister mrs=missus prof=professor smt=shrimati capt=captain lt=lieutenant sgt=sergeant m/s=messrs
+    mr=mister ms=miz mrs=missus prof=professor smt=shrimati capt=captain lt=lieutenant sgt=sergeant m/s=messrs
     e.g,eg=for_example i.e=that_is vs,v/s=versus viz=namely w.e.f=with_effect_from w.r.t=with_respect_to
     opp=opposite nr=near incl=including excl=excluding attn=attention avl,avbl=available pls,plz=please
-    s/o=son_of d/o=daughter_of c/o=care_of b/w=between w/o=without
+    s/o=son_of d/o=daughter_of c/o=care_of b/w=between w/o=without w/=with
     डॉ=डॉक्टर प्रो=प्रोफ़ेसर नं=नंबर
 """)
 # These may close a sentence.
@@ -34,7 +34,7 @@ _TRAILING = _table("""
 """)
 # These are also words or names, and count only with their dot.
 _DOTTED = _table("""
-    ms=miz sr=senior rev=reverend hon=honourable gen=general col=colonel adv=advocate sh=shri mt=mount ft=fort
+    sr=senior rev=reverend hon=honourable gen=general col=colonel adv=advocate sh=shri mt=mount ft=fort
     est=estimated dist=district bal=balance min=minimum max=maximum
     डा=डॉक्टर पं=पंडित स्व=स्वर्गीय सं=संख्या प्रा=प्राइवेट लि=लिमिटेड कु=कुमारी रु,रू=रुपये
 """)
@@ -44,25 +44,39 @@ _NUMBERING = _table("""
     tel=telephone rm=room pg=page vol=volume min=minimum max=maximum dt=dated exp=expiry bal=balance 
     h.no=house_number s.no,sr.no=serial_number
 """)
-WORDS = frozenset(_LEADING | _TRAILING | _NUMBERING) | {"no", "dr", "st"}
+WORDS = frozenset(_LEADING | _TRAILING | _NUMBERING) | {"no", "dr"}
 
 _END = rf"{WORD_END}(?![-'/]{LETTER})"
-_NUMBER_AHEAD = r"(?= ?[:#-]? ?(?:[₹$+(]?\d|(?i:rs|inr|no)\b|[A-Z]{1,6}[- ]?\d|[Xx*]{2}))"
+_NUMBER_AHEAD = r"(?= ?[:#-]? ?(?:[₹$+(]?\d|(?ai:rs|inr|no)\b|[A-Z]{1,6}[- ]?\d|[Xx*]{2}))"
 _NUMBERED = (
     cues.CODES | cues.NUMBERED | cues.DOORS | cues.ORDERED | cues.ROUTES | word_set("serial vehicle reg")
 )
+_AMOUNT = re.compile(r"(?:\d|/-|%) ?$")
 _FIRST = "A-Za-zडपनसलकर"
 
 
 def _expand(found: re.Match[str], table: dict[str, str]) -> str | None:
     written = found["form"]
-    if len(written) == 2 and written.isupper() and not found[0].endswith("."):  # RD is a recurring deposit
+    if written in (
+        "MS",
+        "ms",
+        "NR",
+        "LT",
+        "PH",
+        "RM",
+        "PG",
+        "LN",
+        "RD",
+        "SEC",
+        "EG",
+        "JN",
+    ):  # RD is a recurring deposit
         return None
     full = table[written.lower()]
     return full[0].upper() + full[1:] if written[0].isupper() else full
 
 
-@rule(_FIRST, rf"(?P<form>(?i:{any_of(_LEADING)})){_END}\.?")
+@rule(_FIRST, rf"(?P<form>(?ai:{any_of(_LEADING)})){_END}\.?")
 def leading(found: re.Match[str], say: Speaker) -> str | None:
     is_between_names = found[0] == "W/O" or found[0] == "W/o"
     return "wife of" if is_between_names else _expand(found, _LEADING)
@@ -70,7 +84,7 @@ def leading(found: re.Match[str], say: Speaker) -> str | None:
 
 @rule(
     _FIRST,
-    rf"(?P<form>(?i:{any_of(_TRAILING)})){_END}(?:\.(?= (?i:ltd|no)\b| ?[A-Z]+\d)|(?<=[Gg]ovt)\.(?= )|{ABBREVIATION_DOT})",
+    rf"(?P<form>(?ai:{any_of(_TRAILING)})){_END}(?:\.(?= (?ai:ltd|no|rs|inr)\b| ?[A-Z]*[\d₹$])|(?<=[Gg]ovt)\.(?= )|{ABBREVIATION_DOT})",
 )
 def trailing(found: re.Match[str], say: Speaker) -> str | None:
     place = Place.of(found)
@@ -84,24 +98,24 @@ def trailing(found: re.Match[str], say: Speaker) -> str | None:
         "chair",
     ):
         return "A C"
-    if found["form"] == "RD":
-        return None
+    if found["form"].lower() == "p.m" and _AMOUNT.search(place.text, max(place.start - 4, 0), place.start):
+        return "per month"
     return _expand(found, _TRAILING)
 
 
-@rule(_FIRST, rf"(?P<form>(?i:{any_of(_DOTTED)}))\.(?= ?{LETTER})")
+@rule(_FIRST, rf"(?P<form>(?ai:{any_of(_DOTTED)}))\.(?= ?{LETTER})")
 def dotted(found: re.Match[str], say: Speaker) -> str | None:
     written, following = found["form"], found.string[found.end() :].lstrip()[0]
     is_word = written.isupper() or (written.islower() and following.isupper())
     return None if is_word or (written in ("Max", "Gen") and following.isupper()) else _expand(found, _DOTTED)
 
 
-@rule(_FIRST, rf"(?P<form>(?i:{any_of(_NUMBERING)})){_END}\.?{_NUMBER_AHEAD}")
+@rule(_FIRST, rf"(?P<form>(?ai:{any_of(_NUMBERING)})){_END}\.?{_NUMBER_AHEAD}")
 def numbering(found: re.Match[str], say: Speaker) -> str | None:
     return None if found[0] in ("pH", "Max") else _expand(found, _NUMBERING)
 
 
-@rule("Nn", rf"(?i:no){WORD_END}(?:\.?(?P<ahead>{_NUMBER_AHEAD})|{ABBREVIATION_DOT})")
+@rule("Nn", rf"(?ai:no){WORD_END}(?:\.?(?P<ahead>{_NUMBER_AHEAD})|{ABBREVIATION_DOT})")
 def number(found: re.Match[str], say: Speaker) -> str | None:
     """Tells "flat no 4" and "No. 4" from "no 24-hour service" and "No. 4 days is too long"."""
     place = Place.of(found)

@@ -3,21 +3,21 @@
 import re
 
 from vartalaap.text.normalise.capitals import is_acronym
-from vartalaap.text.normalise.patterns import TOKEN_END, WORD_END, any_of
+from vartalaap.text.normalise.patterns import TOKEN_END, WORD_END, any_of, listed
 from vartalaap.text.normalise.place import Place
 from vartalaap.text.normalise.recognisers import cues
 from vartalaap.text.normalise.recognisers.roles import is_labelled_code
 from vartalaap.text.normalise.recognisers.rule import rule
-from vartalaap.text.normalise.speakers import Speaker
+from vartalaap.text.normalise.speakers import TOLL_FREE, Speaker, english_numbers
 
 _RUN = re.compile(r"[A-Za-z]+|\d+")
 _STATES = (
     "A[NPRS]|BR|C[GH]|D[DLN]|G[AJ]|H[PR]|J[HK]|K[AL]|L[AD]|M[HLNPZ]|NL|O[DR]|P[BY]|RJ|SK|T[GNRS]|U[AKP]|WB"
 )
 # A number that counts something is not the last group of the phone number before it.
-_GROUP_END = rf"(?![:/,.]\d| ?%|[ -](?i:{any_of(cues.COUNTED)}){WORD_END}){TOKEN_END}"
+_GROUP_END = rf"(?![:/,.]\d| ?%|[ -](?=\D)(?ai:{any_of(cues.COUNTED)}){WORD_END}){TOKEN_END}"
 _LONGEST_SPOKEN_MASK = 4
-_SHORT_WORDS = frozenset("is at on in to of by or no se ka ki ke ko".split())
+_SHORT_WORDS = frozenset(listed("is at on in to of by or no se ka ki ke ko"))
 
 
 def spell(code: str, say: Speaker) -> str:
@@ -50,9 +50,13 @@ def _is_one_code(found: re.Match[str], groups: list[str], length: int) -> bool:
         return [len(group) for group in groups[-3:]] == [3, 3, 4]
     if found[0][0] == "(" and (")" not in found[0] or length < 8):
         return False
+    if len(groups) > 2 and all(re.fullmatch(r"20[0-3]\d", group) for group in groups):  # a list of years
+        return is_labelled_code(Place.of(found))
+    if groups[0] in TOLL_FREE and length >= 7 and (length > 8 or "-" not in found[0]):
+        return True
     is_round = all(group.endswith("0") for group in groups) and groups[-1].endswith("00")
-    if is_round and length < 16 and groups[0][0] != "0" and groups[0] != "1800":
-        return False
+    if is_round and length < 16 and groups[0][0] != "0":  # 10000-20000
+        return length >= 10 and is_labelled_code(Place.of(found))
     if len(groups) > 2 and ("-" in found[0] or length == len(groups) or length >= 8):
         return True
     if len(groups[-1]) > 2 and (length >= 10 or any(group[0] == "0" for group in groups)):
@@ -116,8 +120,8 @@ def alphanumeric(found: re.Match[str], say: Speaker) -> str | None:
         return spell(found[0], say) if _is_flight(found[0][:2], place) else None
     if not letters or not _is_code(found[0], letters):
         return None
-    is_label = len(numbers) == 1 and len(runs) <= 3 and not place.follows(cues.CODES, 2)
-    if is_label and len(numbers[0]) == 3 and numbers[0][0] != "0" and place.follows(cues.DOORS, 3):
+    is_label = len(numbers) == 1 and len(runs) == 2 and not place.follows(cues.CODES, 2)
+    if is_label and len(numbers[0]) == 3 and numbers[0][0] != "0" and len(letters[0]) == 1:  # flat A-302
         return " ".join(say.door(run) if run.isdigit() else " ".join(run.upper()) for run in runs)
     said = []
     for part in re.split("[-/_]", found[0]):
@@ -145,3 +149,14 @@ def _say_run(run: str, is_worded: bool, is_label: bool, say: Speaker) -> str:
     return (
         run if is_worded and len(run) > 2 and run.isupper() and not is_acronym(run) else " ".join(run.upper())
     )
+
+
+@rule("2-6", rf"(?:[2-6]G|401\(k\)){TOKEN_END}")
+def brand(found: re.Match[str], say: Speaker) -> str:
+    """Names that every language says in English."""
+    return "four oh one K" if found[0][0:3] == "401" else f"{english_numbers.SMALL[int(found[0][0])]} G"
+
+
+@rule("x", rf"(?<=\d{{4}} )x(?P<digits>\d{{2,5}}){TOKEN_END}")
+def extension(found: re.Match[str], say: Speaker) -> str:
+    return f"extension {say.code(found['digits'])}"

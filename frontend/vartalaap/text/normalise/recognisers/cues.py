@@ -15,7 +15,8 @@ NUMBERED = word_set("""
     case request application receipt cheque check shipment consignment tracking aadhaar aadhar folio docket
     confirmation reservation prescription rx parcel package phone mobile mob ph tel whatsapp fax contact error
     खाता खाते अकाउंट कार्ड ऑर्डर आर्डर टिकट बुकिंग पॉलिसी शिकायत आवेदन रसीद चेक आधार फ़ोन मोबाइल पार्सल
-    khata khate khaata shikayat
+    khata khate khaata shikayat visa mastercard rupay amex checking savings care support lead challan licence
+    license passport voucher coupon consumer meter serial ref registration enrollment sr
 """)
 # The same, even for three digits.
 ROUTES = word_set("flight train फ्लाइट उड़ान ट्रेन गाड़ी gaadi")
@@ -27,7 +28,7 @@ DIGITS = word_set("digits digit four अंक डिजिट ank")
 PERIODS = word_set("year quarter period month term fy")
 
 DOORS = word_set("""
-    flat room suite ste apt apartment house plot shop unit door villa cabin bed h
+    flat room suite ste apt apartment house plot shop unit door villa cabin bed h box
     फ्लैट कमरा कमरे रूम मकान प्लॉट दुकान makan makaan kamra
 """)
 STREETS = word_set("""

@@ -28,11 +28,13 @@ _EXPIRY = word_set("expiry expires expire expiration exp expiring expired thru v
 _BEFORE_DATES = word_set("on by due date dated until till before since from dob तारीख दिनांक तिथि tarikh")
 _AFTER_DATES = word_set("को तक ko tak")
 
-_MONTH = rf"(?P<month>(?i:{any_of(_MONTHS)})){WORD_END}"
-_DAY = r"[0-3]?\d(?!\d)(?i:st|nd|rd|th)?"
+_MONTH_NAME = rf"(?ai:{any_of(_MONTHS)}){WORD_END}"
+_MONTH = rf"(?P<month>{_MONTH_NAME})"
+_DAY = r"[0-3]?\d(?!\d)(?ai:st|nd|rd|th)?"
 _DAYS = rf"(?P<days>{_DAY}(?: ?[-—] ?{_DAY})?)"
-_NO_MORE = rf"(?![:.,]\d|%| ?(?i:[ap]\.?m\b)| {any_of(cues.COUNTED - {'am', 'pm'})}{WORD_END}){TOKEN_END}"
-_YEAR = rf"(?:\.?(?:,? ?|[-/])(?P<year>(?:1[5-9]|20)\d\d)|(?:[-/]| ?')(?P<short_year>\d\d)){_NO_MORE}"
+_NO_MORE = rf"(?![:.,]\d|%| ?(?ai:[ap]\.?m\b)| {any_of(cues.COUNTED - {'am', 'pm'})}{WORD_END}){TOKEN_END}"
+_YEAR = rf"(?:\.?(?:,? ?|[-/])(?P<year>(?:1[5-9]|20)\d\d)|(?:[-/]| ?')(?P<short_year>\d\d)(?! ?{_MONTH_NAME})){_NO_MORE}"
+_DATE_BEFORE = re.compile(rf"(?:{_MONTH_NAME}\.?(?: {_DAY})?(?:,? \d{{4}})?|\d[-/.]\d\d?[-/.]\d{{2,4}}) ?$")
 _SHORT_NAME = any_of(_SHORT_NAMES)
 
 
@@ -117,6 +119,12 @@ def month_first(found: re.Match[str], say: Speaker) -> str | None:
     return _named(found, say, month_first=True)
 
 
+@rule("-—", rf"[-—](?= ?(?:\d\d?[-/.]\d\d?[-/.]\d|{_DAY} ?{_MONTH_NAME}|{_MONTH_NAME}\.? \d))")
+def until(found: re.Match[str], say: Speaker) -> str | None:
+    """The dash between two dates."""
+    return say.to if _DATE_BEFORE.search(found.string, max(found.start() - 18, 0), found.start()) else None
+
+
 @rule(r"\d", rf"(?P<first>(?:19|20)\d\d) ?[-—/] ?(?P<last>(?:19|20)?\d\d)(?![-/]\d){_NO_MORE}")
 def years(found: re.Match[str], say: Speaker) -> str | None:
     first, last = int(found["first"]), int(found["last"])
@@ -129,7 +137,7 @@ def years(found: re.Match[str], say: Speaker) -> str | None:
     if last > first:
         return f"{say.year(first)} {say.to} {say.year(last)}"
     if last == (first + 1) % 100:  # a financial year
-        return f"{say.year(first)} {say.numeral(found['last'])}"
+        return f"{say.year(first)} {say.cardinal(last)}"
     return f"{say.year(first)} {say.to} {say.cardinal(last)}" if first % 100 < last < 100 else None
 
 
@@ -146,7 +154,7 @@ def names(found: re.Match[str], say: Speaker) -> str | None:
         link = found["link"].strip()
         link = {"-": say.to, "—": say.to, "&": "and", "/": "or"}.get(link, link)
         return f"{first} {link} {_SHORT_NAMES.get(found['last'], found['last'])}"
-    dated = re.match(rf"[,:.]? (?:\d|{_SHORT_NAME})", found.string[found.end() : found.end() + 8])
+    dated = re.match(r"[,:.]? \d|,? [A-Z][a-z]{2,8}\.? \d", found.string[found.end() : found.end() + 16])
     if found["first"] in _AMBIGUOUS and not (dated or Place.of(found).previous_word in ("on", "every", "of")):
         return None
     return first if first != found["first"] else None

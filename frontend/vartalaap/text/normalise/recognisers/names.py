@@ -2,7 +2,7 @@
 
 import re
 
-from vartalaap.text.normalise.patterns import ABBREVIATION_DOT, DEVANAGARI, LETTER, WORD_END, any_of
+from vartalaap.text.normalise.patterns import ABBREVIATION_DOT, DEVANAGARI, LETTER, WORD_END, any_of, listed
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import cues
 from vartalaap.text.normalise.recognisers.rule import rule
@@ -36,24 +36,24 @@ _LETTERED = (
 _NUMBERED_IN_ROMAN = word_set(
     "phase class type stage tier part grade level chapter sector block war schedule std"
 )
-_ROMAN = "II III IV V VI VII VIII IX X XI XII".split()
+_ROMAN = listed("II III IV V VI VII VIII IX X XI XII")
 _HINDI_LETTER = any_of(
-    "ए बी सी डी ई एफ़ एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई ज़ेड".split()
+    listed("ए बी सी डी ई एफ़ एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई ज़ेड")
 )
-_OPENER = rf"(?i:{any_of(_SENTENCE_OPENERS)})\b(?!\.)"
+_OPENER = rf"(?ai:{any_of(_SENTENCE_OPENERS)})\b(?!\.)"
 _HOUSE_AND_STREET = re.compile(r"\d(?:st|nd|rd|th|(?: [A-Z][a-z.]*){1,3}) $")
 
 
-@rule(
-    "DSds", rf"(?P<form>[Dd]r|[Ss]t|DR(?=\.)|ST(?=\.)){WORD_END}(?:\.(?= ?\S))?(?: ?(?=(?P<name>{LETTER}+)))?"
-)
+@rule("DSd", rf"(?P<form>[Dd]r|St|DR(?=\.)|ST(?=\.)){WORD_END}(?:\.(?= ?\S))?(?: ?(?=(?P<name>{LETTER}+)))?")
 def title(found: re.Match[str], say: Speaker) -> str | None:
     """Doctor or Saint, unless it ends a street's name."""
     name, start = found["name"] or "", found.start()
     is_name = bool(name) and not name.islower() and name.lower() not in _SENTENCE_OPENERS | cues.DOORS
     is_name = is_name or (len(name) == 1 and found.string.startswith(".", found.end() + 1))
+    if found[0][0] == "D" and re.search(r"\.\d\d $", found.string[max(start - 4, 0) : start]) and not is_name:
+        return "debit"
     has_house = _HOUSE_AND_STREET.search(found.string, max(start - 50, 0), start)
-    if found[0][0] in "Ss":
+    if found[0][0] == "S":
         return "Saint" if is_name and name.isascii() and not has_house else None
     is_drive = (
         not is_name and found["form"] == "Dr" and (has_house or Place.of(found).previous_word.istitle())
@@ -64,6 +64,14 @@ def title(found: re.Match[str], say: Speaker) -> str | None:
 @rule("DS", rf"(?P<form>Dr|St){WORD_END}{ABBREVIATION_DOT}")
 def street(found: re.Match[str], say: Speaker) -> str:
     return "Drive" if found["form"] == "Dr" else "Street"
+
+
+@rule(
+    "NSEW",
+    rf"(?<=\d )(?P<point>[NS][EW]?|[EW])\.?(?=(?: [A-Z\d]\w{{1,20}}){{1,2}} (?ai:{any_of(cues.STREETS)})\b)",
+)
+def compass_point(found: re.Match[str], say: Speaker) -> str:
+    return " ".join({"N": "North", "S": "South", "E": "East", "W": "West"}[point] for point in found["point"])
 
 
 @rule("A-Z", rf"(?<=[a-z], )(?P<state>{any_of(_STATES)})(?= \d{{5}}(?!\d))")

@@ -4,7 +4,7 @@ import re
 
 from vartalaap.text.normalise.patterns import TOKEN_END, WORD_END
 from vartalaap.text.normalise.place import Place, word_set
-from vartalaap.text.normalise.recognisers import units
+from vartalaap.text.normalise.recognisers import cues, units
 from vartalaap.text.normalise.recognisers.quantities import NUMBER, UNIT
 from vartalaap.text.normalise.recognisers.roles import Role, role_of
 from vartalaap.text.normalise.recognisers.rule import rule
@@ -12,15 +12,19 @@ from vartalaap.text.normalise.speakers import Speaker, english_numbers
 from vartalaap.text.normalise.things import Number
 
 _ROMANISED_ENDINGS = {"a": "ा", "i": "ी", "e": "े"}
+_SECRETS = word_set("otp pin passcode ओटीपी")
+_TEMPERATURES = word_set("temp temperature fever high low तापमान बुखार bukhar")
 _BEFORE_DECADES = word_set("the early late mid my your his her their our and or")
 
 
 @rule(r"\d.", NUMBER)
 def bare(found: re.Match[str], say: Speaker) -> str:
-    digits = found[0]
+    digits, place = found[0], Place.of(found)
     if not digits.isdigit():
-        return say.number(Number.parse(digits))
-    match role_of(digits, Place.of(found), say.american):
+        is_code = "." not in digits and place.follows(_SECRETS, 2) and place.next_word not in cues.COUNTED
+        is_code = is_code and place.previous_word.lower() not in ("for", "of")
+        return say.code(digits.replace(",", "")) if is_code else say.number(Number.parse(digits))
+    match role_of(digits, place, say.american):
         case Role.CODE:
             return say.code(digits)
         case Role.DOOR:
@@ -33,7 +37,7 @@ def bare(found: re.Match[str], say: Speaker) -> str:
 
 @rule(
     r"\d",
-    rf"(?P<value>\d{{1,3}}(?:,\d{{3}})?|\d{{4,6}})(?:(?i:st|nd|rd|th){TOKEN_END}"
+    rf"(?P<value>\d{{1,3}}(?:,\d{{3}})?|\d{{4,6}})(?:(?ai:st|nd|rd|th){TOKEN_END}"
     rf"|(?:[ -]?व(?=[ाीे][ँं])|व|(?<=1)ल|(?<=[23])र|(?<=4)थ|(?<=6)[ठट])(?P<vowel>[ाीे])[ँं]?{WORD_END}"
     rf"|[vw](?P<romanised>[aie])[aie]?n?{TOKEN_END})",
 )
@@ -75,10 +79,29 @@ def round_the_clock(say: Speaker) -> str:
     return "twenty four seven" if say.american else "twenty four by seven"
 
 
+@rule(r"\d", r"(?P<degrees>\d{1,3}(?:\.\d\d?)?) ?(?P<scale>[CF])(?![\w'-])")
+def temperature(found: re.Match[str], say: Speaker) -> str | None:
+    """Without its degree sign; 14C alone is a seat."""
+    degrees, place = Number.parse(found["degrees"]), Place.of(found)
+    if not (degrees.decimals or place.follows(_TEMPERATURES, 4)):
+        return None
+    return say.measure(degrees, units.UNITS["°" + found["scale"].lower()], place)
+
+
 @rule(r"\d", r"(?P<feet>[1-9])' ?(?P<inches>1[01]|\d)(?:[\"”]|'')")
 def height(found: re.Match[str], say: Speaker) -> str:
     feet = say.measure(Number(found["feet"]), units.UNITS["ft"], Place.of(found))
     return f"{feet} {say.measure(Number(found['inches']), units.INCH, Place.of(found))}"
+
+
+@rule(
+    r'"”i',
+    r'(?<=\d)(?:["”]|in\b)|(?<=ft \d )in\b|(?<=\d )in(?:\.(?= [a-z])|(?= (?:long|wide|tall|high|deep|x)\b))',
+)
+def inch_mark(found: re.Match[str], say: Speaker) -> str | None:
+    line = found.string[max(found.start() - 200, 0) : found.start()]
+    closes_quote = found[0] in '"”' and re.search(r'(?:“|(?<![\w.,!?।])")[^"”]*$', line)
+    return None if closes_quote else say.noun(units.INCH, False, Place.of(found))
 
 
 @rule(r"\d", r"\d++(?:\.\d++){2,}")

@@ -6,34 +6,36 @@ from typing import NamedTuple
 from vartalaap.text.normalise.patterns import ABBREVIATION_DOT, DEVANAGARI, LATIN, WORD_END, any_of
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import cues, units
-from vartalaap.text.normalise.recognisers.roles import Role, role_of
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker
 from vartalaap.text.normalise.things import Currency, Noun, Number
 
 # Commas count only where they group in the Indian or the Western way.
 NUMBER = r"(?:(?:[1-9]\d{0,2}(?:,\d{2,3}){0,7},\d{3}(?!\d)|\d++)(?:\.\d++)?+|(?<![\w.,)])\.\d++)"
-SIGN = (
-    rf"(?:[₹$€£¥]|(?i:us\$|(?:rs|inr|usd|eur|gbp|jpy|aed|cad|aud|sgd)(?![a-z]))|Re(?=\.? ?1\b)|र[ुू]{WORD_END})"
+SIGN = rf"(?:[₹$€£¥]|(?ai:us\$|(?:rs|inr|usd|eur|gbp|jpy|aed|cad|aud|sgd)(?![a-z]))|Re(?=\.? ?1\b)|र[ुू]{WORD_END})"
+UNIT = (
+    rf"(?:%|(?![A-Z]{{2}} (?ai:{any_of(cues.STREETS)})\b|(?<= )W\.? (?:\d|[A-Z][a-z]))"  # MG Road, W. Elm St
+    rf"(?:(?ai:{any_of(units.UNITS)})|{any_of(units.LETTER_UNITS)}){WORD_END}(?!'|\d(?!\d?[ms])))"
 )
-UNIT = rf"(?:%|(?:(?i:{any_of(units.UNITS)})|{any_of(units.LETTER_UNITS)})(?![{LATIN}{DEVANAGARI}'])(?!\d(?!\d?[ms])))"
 _FIRST = r"\d.₹$€£¥RrIiUuEeGgJjAaCcSsर"
-_SCALE_WORD = rf"(?i:{any_of(units.SCALE_WORDS)}){WORD_END}"
-_CURRENCY_WORD = rf"(?i:{any_of(units.CURRENCY_WORDS)}){WORD_END}"
+_SCALE_WORD = rf"(?ai:{any_of(units.SCALE_WORDS)}){WORD_END}"
+_CURRENCY_WORD = rf"(?ai:{any_of(units.CURRENCY_WORDS)}){WORD_END}"
 _DOT = rf"(?:(?<=[{DEVANAGARI}])\.(?= ?\S)|(?<=[a-z]){ABBREVIATION_DOT})?"
 
 _CARATS = word_set("tv video display resolution screen monitor uhd hdr ultra run race gold सोना सोने")
+_IN_LAKHS = word_set("loan cover salary income limit budget amount insured ctc balance rupees लोन राशि रुपये")
+_BALANCE = word_set("bal balance बैलेंस")
 _RANGE_WORDS = "to|and|or|से|या|se|ya"
 
 
 def _term(n: int) -> str:
     """One amount with all that is written around it. The group names end in `n`."""
     return (
-        rf"(?:(?P<sign{n}>{SIGN})(?:(?<=[a-zR])-|[.:]?(?: ?[.:])? ?(?:₹ ?|\$)?(?P<minus{n}>-)?))?"
+        rf"(?:(?P<sign{n}>{SIGN})(?:(?<=[a-zR])-|(?<=[$€£])(?=\.\d)|[.:]?(?: ?[.:])? ?(?:₹ ?|\$)?(?P<minus{n}>-)?))?"
         rf"(?P<number{n}>{NUMBER})"
         # Without a currency, a lone m or l is a unit, and "4 K" is not four thousand.
-        rf"(?:(?P<scale{n}>[ -]?(?:{_SCALE_WORD}|(?i:lacs?|crs?|mn|bn)\b)"
-        rf"|(?(sign{n})(?: ?(?:[kKLMB]|LPA|lpa|MM)|[lmb])|[kKLM])(?![\w-]?[A-Z]|[\w'])){_DOT})?"
+        rf"(?:(?P<scale{n}>[ -]?(?:{_SCALE_WORD}|(?ai:lacs?|crs?|mn|bn)\b)"
+        rf"|(?(sign{n})(?: ?(?:[kKLMB]|LPA|lpa|MM)|[lmb])|(?: ?k|[KLM]))(?!-[A-Z](?![sS])|[\w'&]| (?:size|grade))){_DOT})?"
         rf"(?: ?(?P<dash{n}>/[-=](?!\d)))?"
         rf"(?: ?(?P<word{n}>{_CURRENCY_WORD}|{SIGN}(?!\.? ?\d)){_DOT}(?:/-)?"
         rf"|(?(sign{n})|[ -]?(?P<unit{n}>{UNIT}){_DOT}))?"
@@ -72,7 +74,8 @@ def _parse(found: re.Match[str], n: int) -> _Quantity:
 
 
 def _is_about_money(place: Place) -> bool:
-    return place.follows(cues.AMOUNTS, 5) or not cues.AMOUNTS.isdisjoint(place.after()[:3])
+    """Whether 5L is five lakh rather than five litres."""
+    return place.follows(_IN_LAKHS, 5) or not _IN_LAKHS.isdisjoint(place.after()[:3])
 
 
 def _say(quantity: _Quantity, say: Speaker, place: Place) -> str:
@@ -102,14 +105,15 @@ def quantity(found: re.Match[str], say: Speaker) -> str | None:
             return None
         if (found["word1"] or "").lower() in units.CURRENCY_WORDS and not parsed.number.decimals:
             return None  # already in words, which stay as they are written
+    is_exact = len(parsed.number.decimals) == 2 or parsed.number.size >= 1000
+    if (found["scale1"] or "").strip().lower() == "cr" and is_exact and place.follows(_BALANCE, 4):
+        return _say(parsed._replace(scale=None), say, place) + " credit"  # as a bank statement has it
     return _say(parsed, say, place) + _period(found)
 
 
 def _is_name(found: re.Match[str], place: Place) -> bool:
     """A 401k, a 4K screen, seat 14L and a 5g network measure nothing."""
     suffix = found["scale1"] or found["unit1"] or ""
-    if suffix.isupper() and place.next_word in cues.STREETS:  # 27 MG Road
-        return True
     if len(suffix) != 1 or not suffix.isalpha():
         return False
     if found[0] in ("4g", "5g"):
@@ -123,7 +127,10 @@ def _is_name(found: re.Match[str], place: Place) -> bool:
     )
 
 
-@rule(_FIRST, rf"{_term(1)}(?P<link> ?[-—~] ?| (?:{_RANGE_WORDS}) ){_term(2)}(?![{LATIN}\d]|[-/:]\d)")
+@rule(
+    _FIRST,
+    rf"{_term(1)}(?P<link> ?[-—~] ?| (?:{_RANGE_WORDS}) ){_term(2)}(?![{LATIN}\d]|[-/:]\d|-[A-Z]{{2}})",
+)
 def quantity_range(found: re.Match[str], say: Speaker) -> str | None:
     first, last, link = _parse(found, 1), _parse(found, 2), found["link"].strip()
     place = Place.of(found)
@@ -132,7 +139,7 @@ def quantity_range(found: re.Match[str], say: Speaker) -> str | None:
         # Only "₹5 to 10 lakh" needs help: alone, its first half would be five rupees.
         if not (found["sign1"] and last.scale and not first.scale and rises):
             return None
-    elif _is_range(found, first, last, rises, say):
+    elif _is_range(found, first, last, rises):
         link = say.to
     else:
         return None
@@ -146,7 +153,7 @@ def quantity_range(found: re.Match[str], say: Speaker) -> str | None:
     return f"{_say(first, say, place)} {link} {_say(last, say, place)}{_period(found)}"
 
 
-def _is_range(found: re.Match[str], first: _Quantity, last: _Quantity, rises: bool, say: Speaker) -> bool:
+def _is_range(found: re.Match[str], first: _Quantity, last: _Quantity, rises: bool) -> bool:
     if first.kind and last.kind:
         return first.kind == last.kind or (bool(first.unit and last.unit) and found["link"] == "-")
     if first.unit or (found["sign2"] and not first.currency):  # "Plan 1 - ₹299"
@@ -156,8 +163,7 @@ def _is_range(found: re.Match[str], first: _Quantity, last: _Quantity, rises: bo
         return (rises or bool(last.scale)) and label not in cues.ORDERED - {"की", "ki"} and label != "option"
     if first.kind or last.kind:
         return True
-    door = Place(found.string, found.start(), found.end("number1"))
-    return first.number != last.number and role_of(first.number.whole or "0", door, say.american) != Role.DOOR
+    return rises or (first.number != last.number and not Place.of(found).follows(cues.DOORS, 2))
 
 
 _PART = re.compile(rf"({NUMBER}) ?({_SCALE_WORD})?(?: ({_SCALE_WORD}))?")

@@ -56,8 +56,10 @@ def _label_at(before: list[str]) -> int:
 def _is_tail(before: list[str]) -> bool:
     """As in "ending in 4821" and "आखिरी चार अंक 4821"."""
     label, owner, *_ = [*before[_label_at(before) :], "", ""]
+    if label in ("में", "mein", "me"):
+        return owner in ("अंत", "आखिर", "end", "last", "aakhir")
     if label in cues.ENDING:
-        return owner not in cues.PERIODS and (label == "ending" or before[0] in ("in", "with", "में"))
+        return owner not in cues.PERIODS and (label == "ending" or before[0] in ("in", "with"))
     return label in cues.DIGITS and not cues.LAST.isdisjoint(before)
 
 
@@ -74,7 +76,7 @@ def _by_label(digits: str, before: list[str], after: list[str]) -> Role | None:
     if STOP in before[:at] and at > 1:
         return None
     if label in cues.NUMBER and not (label == "no" and at):
-        if owner in cues.ORDERED and len(digits) < 6:
+        if (owner in cues.ORDERED or owner in ("are", "re")) and len(digits) < 6:
             return Role.COUNT
         return Role.DOOR if owner in cues.DOORS and len(digits) <= 4 else Role.CODE
     if label in cues.DOORS and len(digits) <= 4 and not at:
@@ -108,19 +110,22 @@ def _by_what_follows(digits: str, place: Place, after: list[str]) -> Role | None
 def _by_sentence(digits: str, before: list[str], after: list[str]) -> Role | None:
     sentence = this_sentence(before)
     amount = next((at for at, word in enumerate(sentence[:5]) if word in cues.AMOUNTS), None)
+    is_round = digits.endswith("00")
     is_paid = not cues.PAID.isdisjoint(after[:3])
     if _is_year(digits) and not cues.AFTER_YEARS.isdisjoint(after[:1]) and amount is None:
         return Role.YEAR
     if (code := _code_named_in(sentence)) is not None and not is_paid:
         # In "the OTP for your payment is 4829" the payment is nearer, but the OTP is the subject.
         is_subject = sentence[0] in cues.COPULAS and cues.CLAUSE_BREAKS.isdisjoint(sentence[:code])
-        if is_subject or (len(digits) > 3 and (amount is None or code < amount)):
+        is_stated = not cues.COPULAS.isdisjoint(sentence[:1] + after[:1])
+        if is_subject or (
+            len(digits) > 3 and (amount is None or code < amount) and (is_stated or not is_round)
+        ):
             return Role.CODE
+    if not cues.CALLING.isdisjoint(sentence[:7]) and sentence[0] in ("to", "on", "at") and not is_round:
+        return Role.CODE
     if is_paid or amount is not None:
         return Role.COUNT
-    is_round = digits.endswith("00")
-    if not cues.CALLING.isdisjoint(sentence[:5]) and sentence[0] in ("to", "on", "at") and not is_round:
-        return Role.CODE
     is_keyed = not cues.ENTERING.isdisjoint(sentence[:1] + after[:1]) or not cues.CODES.isdisjoint(
         before + after
     )
@@ -130,12 +135,17 @@ def _by_sentence(digits: str, before: list[str], after: list[str]) -> Role | Non
 def _by_shape(digits: str, place: Place, american: bool) -> Role:
     if _is_year(digits):
         return Role.YEAR
-    if len(digits) == 4 and digits < "1900" and place.previous_word.lower() in ("in", "since", "year", "सन"):
+    if (
+        len(digits) == 4
+        and digits < "1900"
+        and place.previous_word.lower() in ("in", "since", "year", "सन", "सन्")
+    ):
         return Role.YEAR
-    if len(digits) == 5 and american and place.previous_word[:1].isupper() and not digits.endswith("00"):
-        return Role.CODE  # a ZIP code after its town
+    town = place.previous_word
+    if len(digits) == 5 and american and (town.isupper() or (town.istitle() and not digits.endswith("00"))):
+        return Role.CODE  # a ZIP code
     # People put commas in a large amount, unless it is round.
-    return Role.CODE if len(digits) >= 6 and not digits.endswith("000") else Role.COUNT
+    return Role.CODE if len(digits) >= 6 and not digits.endswith("00") else Role.COUNT
 
 
 def _code_named_in(sentence: list[str]) -> int | None:
@@ -162,7 +172,7 @@ def _code_named_in_sequel(after: list[str]) -> bool:
     ):
         return True
     if first in cues.CODES:
-        return True
+        return not _is_plural([first, second])
     for word in after[1:7] if first in cues.OWNERS else ():
         if word in cues.CODES or word in ("number", "नंबर"):
             return True

@@ -1,9 +1,10 @@
 """What a slash can mean outside a date: a fraction, a score, a rate or a choice."""
 
 import re
+import unicodedata
 from math import gcd
 
-from vartalaap.text.normalise.patterns import DEVANAGARI, LETTER, TOKEN_END, WORD_END
+from vartalaap.text.normalise.patterns import DEVANAGARI, FRACTIONS, LETTER, TOKEN_END, WORD_END, any_of
 from vartalaap.text.normalise.place import Place, fold, word_set
 from vartalaap.text.normalise.recognisers import cues, units
 from vartalaap.text.normalise.recognisers.numbers import round_the_clock
@@ -35,10 +36,20 @@ def _near(place: Place, words: frozenset[str]) -> bool:
     rf"(?![\d/]|[.,]\d)(?: ?(?P<unit>{UNIT}))?{TOKEN_END}",
 )
 def fraction(found: re.Match[str], say: Speaker) -> str | None:
-    whole, above, below = (int(found[name] or 0) for name in ("whole", "above", "below"))
-    place = Place.of(found)
+    above, below, place = int(found["above"]), int(found["below"]), Place.of(found)
     if above >= below or gcd(above, below) > 1 or _near(place, _SCORES) or place.follows(_ADDRESSES, 1):
         return None
+    return _say_fraction(found, above, below, say)
+
+
+@rule(rf"\d{FRACTIONS}", rf"(?:(?P<whole>\d{{1,3}}) ?)?(?P<sign>[{FRACTIONS}])(?: ?(?P<unit>{UNIT}))?")
+def fraction_sign(found: re.Match[str], say: Speaker) -> str:
+    above, below = unicodedata.normalize("NFKC", found["sign"]).split("⁄")
+    return _say_fraction(found, int(above), int(below), say)
+
+
+def _say_fraction(found: re.Match[str], above: int, below: int, say: Speaker) -> str:
+    whole, place = int(found["whole"] or 0), Place.of(found)
     said = say.fraction(whole, above, below, place)
     unit = units.unit_named(found["unit"] or "")
     return f"{said} {say.noun(unit, not whole, place)}" if unit else said
@@ -60,7 +71,7 @@ def slashed(found: re.Match[str], say: Speaker) -> str:
     if len(parts) > 2 or any(len(part) > 4 for part in parts):
         return f"{' slash '.join(said)} {named}"
     above, below = said
-    if _near(place, _PRESSURE) or unit == units.UNITS["mmhg"]:
+    if len(parts[0]) > 1 and (_near(place, _PRESSURE) or unit == units.UNITS["mmhg"]):
         return f"{above} {say.choose('over', 'बटा')} {below} {named}"
     is_score = _near(place, _SCORES) or (parts[1] in ("5", "10", "100") and not place.follows(_ADDRESSES, 2))
     if is_score and float(parts[0]) <= float(parts[1]):
@@ -82,6 +93,12 @@ def per(found: re.Match[str], say: Speaker) -> str | None:
     ):
         return None
     return f"per {word}" if word.isascii() else f"प्रति {word}"
+
+
+@rule("/", rf"/(?= ?\d{{1,3}} ?(?:{UNIT}|(?ai:{any_of(cues.COUNTED)}){WORD_END}))")
+def per_several(found: re.Match[str], say: Speaker) -> str:
+    """5mg/5ml and ₹299/28 days."""
+    return say.choose("per", "प्रति")
 
 
 @rule("/", rf"(?:(?<={LETTER})|(?<={LETTER} ))/(?= ?{LETTER})(?!or\b)")

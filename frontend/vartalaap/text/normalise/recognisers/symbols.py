@@ -68,7 +68,8 @@ def minus(found: re.Match[str], say: Speaker) -> str | None:
 def key(found: re.Match[str], say: Speaker) -> str | None:
     """A key of the phone."""
     place = Place.of(found)
-    if not (place.follows(_PRESSING, 4) or not _PRESSING.isdisjoint(place.after()[:3])):
+    ends_code = found[0] == "#" and place.text[place.start - 1 : place.start].isdigit()
+    if not (ends_code or place.follows(_PRESSING, 4) or not _PRESSING.isdisjoint(place.after()[:3])):
         return "number" if found[0] == "#" and place.follows(cues.NUMBERED | cues.CODES, 1) else None
     return "star" if found[0] == "*" else "pound" if say.american else "hash"
 

@@ -16,7 +16,7 @@ def _clock(n: int) -> str:
     return (
         rf"(?P<hour{n}>[012]?\d)(?:(?P<mark{n}>[:.])(?P<minute{n}>[0-5]\d)(?::(?P<second{n}>[0-5]\d))?)?(?![:.,]?\d)"
         rf"(?: ?(?P<half{n}>[AaPp])(?:[Mm]\b|\. ?[Mm]\b{ABBREVIATION_DOT})| ?(?P<hindi_half{n}>ए|पी)\.? ?एम{WORD_END})?"
-        rf"(?: ?(?P<baje{n}>बजे|(?i:baje)){WORD_END}|(?<=:\d\d) ?(?P<hours{n}>(?i:hrs|hours))\b)?"
+        rf"(?: ?(?P<baje{n}>बजे|(?ai:baje)){WORD_END}|(?<=:\d\d) ?(?P<hours{n}>(?ai:hrs|hours))\b)?"
     )
 
 
@@ -35,7 +35,7 @@ def _parse(found: re.Match[str], n: int) -> Clock | None:
     return Clock(hour % 12 or 12, minute, second, half, found[f"baje{n}"] or "")
 
 
-@rule(r"\d", _clock(1) + TOKEN_END)
+@rule(r"\d", rf"{_clock(1)}(?:{TOKEN_END}|(?=Z\b))")
 def time(found: re.Match[str], say: Speaker) -> str | None:
     if not _is_marked(found, 1) or (clock := _parse(found, 1)) is None:
         return None
@@ -47,8 +47,7 @@ def time(found: re.Match[str], say: Speaker) -> str | None:
 
 @rule(r"\d", rf"{_clock(1)}(?: ?[-—] ?| (?P<link>to|से|se) ){_clock(2)}{TOKEN_END}")
 def time_range(found: re.Match[str], say: Speaker) -> str | None:
-    first, last = _parse(found, 1), _parse(found, 2)
-    if first is None or last is None or not _is_marked(found, 2):
+    if not _is_marked(found, 2) or (first := _parse(found, 1)) is None or (last := _parse(found, 2)) is None:
         return None
     if found["link"] == "to" and say.to != "to":  # the writer's own word stays
         return None
@@ -71,3 +70,12 @@ def duration(found: re.Match[str], say: Speaker) -> str:
         if digits and int(digits)
     ]
     return " ".join(said) or say.measure(Number("0"), units.UNITS["min"], place)
+
+
+@rule("012", r"(?P<hour>[01]\d|2[0-3])(?P<minute>[0-5]\d) ?(?ai:hrs|hours)\b")
+def military(found: re.Match[str], say: Speaker) -> str | None:
+    """Tells "at 1830 hrs" from "lasts 1500 hours"."""
+    hour, place = int(found["hour"]), Place.of(found)
+    if hour > 9 and place.previous_word != "at" and place.next_word not in ("पर", "par"):
+        return None
+    return say.time(Clock(hour % 12 or 12, int(found["minute"]), half="AP"[hour // 12]), place)

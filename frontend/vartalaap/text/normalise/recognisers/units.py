@@ -1,5 +1,6 @@
 """Currencies, scales and units: how each is written, and its names."""
 
+from vartalaap.text.normalise.patterns import listed
 from vartalaap.text.normalise.things import Currency, Noun
 
 
@@ -31,7 +32,7 @@ CURRENCY_SIGNS = {
     "sgd": Currency(Noun("Singapore dollar", "Singapore dollars", "सिंगापुर डॉलर"), _CENT),
 }
 CURRENCY_WORDS = {
-    **dict.fromkeys("rupees rupee रुपये रुपए रुपया रूपये रूपए rupaye rupay rupaya rupaiye rupye".split(), RUPEE),
+    **dict.fromkeys(listed("rupees rupee रुपये रुपए रुपया रूपये रूपए rupaye rupay rupaya rupaiye rupye"), RUPEE),
     **dict.fromkeys(("dollars", "dollar", "डॉलर"), _DOLLAR),
     **dict.fromkeys(("euros", "euro"), _EURO),
 }
@@ -110,7 +111,7 @@ UNITS = _by_form("""
     mmhg mm_hg                     | millimeter of mercury | millimeters of mercury | M M H G
 """) | {
     form: Noun(letters, letters, letters)
-    for form in "kb mb gb tb kbps mbps gbps mah bpm rpm cc iu".split()
+    for form in listed("kb mb gb tb kbps mbps gbps mah bpm rpm cc iu")
     for letters in [" ".join(form.upper())]
 }
 # Matched only in this case: 5g is a weight and 5G a network.

@@ -27,6 +27,7 @@ _MARKS = {
     "#": "hash",
     "%": "percent",
     "~": "tilde",
+    "*": "star",
 }
 _PIECE = re.compile(r"[A-Za-z]+|\d+|.")
 # A capitalised word after a dot is the next sentence, with its space missing.
@@ -41,14 +42,14 @@ def _read(address: str, say: Speaker) -> str:
     return " ".join(said)
 
 
-@rule(r"A-Za-z\d", rf"[A-Za-z\d._+-]{{1,64}}+@(?=\d*[A-Za-z]){_DOMAIN}")
+@rule(r"A-Za-z\d", rf"[A-Za-z\d._+*-]{{1,64}}+@(?=\d*[A-Za-z]){_DOMAIN}")
 def mailbox(found: re.Match[str], say: Speaker) -> str:
     return _read(found[0], say)
 
 
 @rule(
     r"A-Za-z\d",
-    rf"(?:(?i:https?://)(?P<host>{_DOMAIN})|(?i:www)\.{_DOMAIN}"
+    rf"(?:(?ai:https?://)(?P<host>{_DOMAIN})|(?ai:www)\.{_DOMAIN}"
     rf"|(?:{_LABEL}\.){{1,4}}(?:{_ENDINGS}|COM|ORG|NET|(?<=[A-Z]\.)IN)(?![\w'-])){_PATH}",
 )
 def link(found: re.Match[str], say: Speaker) -> str | None:

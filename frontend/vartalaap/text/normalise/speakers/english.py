@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from vartalaap.text.normalise.patterns import listed
 from vartalaap.text.normalise.place import Place
 from vartalaap.text.normalise.speakers import english_numbers as numbers
 from vartalaap.text.normalise.speakers.speaker import Speaker
 from vartalaap.text.normalise.things import Clock, Date, Noun
 
-MONTHS = "January February March April May June July August September October November December".split()
+MONTHS = listed("January February March April May June July August September October November December")
 
 
 class English(Speaker):

@@ -1,8 +1,10 @@
 """English number words."""
 
-SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen""".split()
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+from vartalaap.text.normalise.patterns import listed
+
+SMALL = listed("""zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""")
+TENS = listed("twenty thirty forty fifty sixty seventy eighty ninety")
 
 Scales = tuple[tuple[int, str], ...]
 _SHARED: Scales = ((1000, "thousand"), (100, "hundred"))

@@ -1,12 +1,14 @@
 """Hindi numbers, with Hindi or English names for the digits of codes."""
 
+from vartalaap.text.normalise.patterns import listed
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.speakers import english_numbers
 from vartalaap.text.normalise.speakers import hindi_numbers as numbers
+from vartalaap.text.normalise.speakers.english import English
 from vartalaap.text.normalise.speakers.speaker import Speaker
 from vartalaap.text.normalise.things import Clock, Date, Noun, Number
 
-MONTHS = "जनवरी फ़रवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर".split()
+MONTHS = listed("जनवरी फ़रवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर")
 POSTPOSITIONS = word_set("का की के को से में पर पे तक वाला वाली वाले ka ki ke ko se me mein par pe tak wala wali")
 DAY_PARTS = word_set("सुबह सवेरे तड़के दोपहर शाम रात subah dopahar dopehar shaam sham raat")
 _FEMININE = word_set("tablet goli bottle plate बोतल किस्त रकम राशि खुराक")
@@ -87,6 +89,9 @@ class Hindi(Speaker):
 
 class Mixed(Hindi):
     digit_names = english_numbers.SMALL
+
+    def numeral(self, digits: str) -> str:
+        return English().numeral(digits)
 
 
 def _is_round(clock: Clock) -> bool:

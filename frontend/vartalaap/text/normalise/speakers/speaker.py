@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from vartalaap.text.normalise.place import Place
 from vartalaap.text.normalise.things import Clock, Currency, Date, Noun, Number
 
+TOLL_FREE = ("1800", "1860")
 # A longer number is easier to follow digit by digit.
 _LONGEST_CARDINAL = 15
 
@@ -92,11 +93,14 @@ class Speaker(ABC):
 
     def groups(self, digits: str) -> Iterator[str]:
         start = 0
-        for size in self._group_sizes(len(digits)):
+        for size in self._group_sizes(digits):
             yield digits[start : start + size]
             start += size
 
-    def _group_sizes(self, length: int) -> Sequence[int]:
+    def _group_sizes(self, digits: str) -> Sequence[int]:
+        length = len(digits)
+        if length == 11 and digits.startswith(TOLL_FREE):
+            return (4, 3, 4)
         if length <= 5:
             return (length,)
         if length == 10:
