@@ -25,10 +25,11 @@ ALWAYS_HINDI = table("""
 # Read this way in a Hindi clause, but no sign of one: they are irregular, or English words too.
 IN_HINDI = table("""
     में=me है=h के=k न=n आ=a सो=so अरे=are हाँ=ha,han सुन=sun हट=hat पैर=pair बाद=bad बार=bar दूर=door मन=man
-    बंद=band पेट=pet बीस=bees डाले=dale आगे=age बनाना=banana पीने=pine कटे=kate चाय=chai तय=tai
-    छह=chhe,che,cheh,chheh,chhah गाँव=gaon,gaanv पाँव=paon सिंह=singh जगह=jaga वजह=waja,vaja सुबह=subha,subeh
-    रुपये=rupay,rupey,rupe,rupaiye नहीं=ni,nai चाहिए=chaiye,chaie,chahye साहब=saab कुछ=kucch कहीं=kahi
-    ज़्यादा=zada,jada,zaada,jaada तुम्हें=tumhe लेन-देन=len-den सामान=saman,samaan पहले=phle पहुँच=phuch,pohoch,pahoch,pohonch
+    बंद=band पेट=pet बीस=bees डाले=dale आगे=age बनाना=banana पीने=pine लाने=lane सिर=sir कटे=kate चाय=chai
+    तय=tai तीन=tin ला=la हद=had माँ=ma कब=kb करूँ=kru नहीं=ni पहले=phle कुछ=kucch कहीं=kahi साहब=saab
+    छह=chhe,che,cheh,chheh,chhah गाँव=gaon,gaanv पाँव=paon जगह=jaga वजह=waja,vaja सुबह=subha,subeh
+    रुपये=rupay,rupey,rupe,rupaiye चाहिए=chaiye,chaie,chahye ज़्यादा=zada,jada,zaada,jaada तुम्हें=tumhe
+    मुड़=mud लेन-देन=len-den सामान=saman,samaan पहुँच=phuch,pohoch,pahoch,pohonch
 """)
 
 # The last parts of names from all over India, most of which a list of Hindi words does not teach.
@@ -37,19 +38,19 @@ NAME_ENDINGS = table("""
     हल्ली=halli पल्ली=palli,pally,palle पाक्कम=pakkam पट्टनम=patnam,pattinam चेरी=chery,cherry कुलम=kulam
     पेट=pet,pete कोट=kot घाट=ghat बाग़=bagh कुमार=kumar नाथ=nath नाथन=nathan मूर्ति=murthy,murthi,moorthy
     स्वामी=swamy,swami,samy राजन=rajan रामन=raman कृष्णन=krishnan चार्य=charya प्रीत=preet जीत=jeet,jit
-    दीप=deep वाल=wal वाला=wala कर=kar जी=jee मणियन=manian मण्यम=manyam,maniam
+    दीप=deep वाल=wal वाला=wala राज=raj कर=kar जी=jee मणियन=manian मण्यम=manyam,maniam
 """)
 
 # English even in a Hindi clause, though a Hindi word can be spelt the same.
-ALWAYS_ENGLISH = word_set(
-    "our am we die film sim inch gram gel gem jam rum van tin aka pan salon ai ate thin pile"
-)
+ALWAYS_ENGLISH = word_set("""
+    our am we film sim inch gram gel gem gems jam rum van aka pan salon ai pile rep rod vein
+    vain vest patron pest baton pun wed bee tee wee int res pres grin dew dub jun
+""")
+
+TITLES = word_set("ji sir madam ma'am mam sahab")
 
 # Far commoner on a call about money, parcels or health than in the news and posts that the list counts.
 SERVICE_WORDS = word_set("""
-    लीजिए लीजिएगा दीजिए दीजिएगा कीजिए कीजिएगा पीजिए पीजिएगा दर किससे कटेगा कटेगी कटेंगे बचे
+    लीजिए लीजिएगा दीजिए दीजिएगा कीजिए कीजिएगा पीजिए पीजिएगा किससे कटेगा कटेगी कटेंगे बचे जितने खुल्ले खराश गरारे
 """)
-SERVICE_VERBS = word_set("""
-    भिजवा मँगवा मँगा दिलवा बनवा लगवा बदलवा खुलवा निकलवा भरवा जुड़वा रुकवा हटवा दिखवा दोहरा लौटा चुका सुलझा
-    घबरा खटखटा जाँच परख अटक
-""")
+SERVICE_VERBS = word_set("भिजवा मँगवा मँगा दिलवा दोहरा लौटा चुका सुलझा घबरा खटखटा जाँच परख अटक")

@@ -2,43 +2,13 @@
 
 import re
 from collections.abc import Callable
-from itertools import product
 from typing import NamedTuple
 
-from vartalaap.text.romanised.exceptions import word_set
+from vartalaap.text.romanised.exceptions import TITLES
 from vartalaap.text.words import Word
 
 # Words looked at on either side.
 _REACH = 12
-
-TITLES = word_set("ji sir madam ma'am mam sahab")
-
-# Neighbours that are English together, whatever each may be alone. `/` divides first words from second.
-ENGLISH_PAIRS = frozenset(
-    pair
-    for firsts, seconds in (
-        line.split("/")
-        for line in [
-            "log logged sign signed check checked walk opt plug built dine / in",
-            "log / out off file",
-            "call activity / log",
-            "do / not you",
-            "how want need able have welcome thanks / to",
-            "at on / par",
-            "door / step delivery lock bell",
-            "next front back / door",
-            "so / sorry much far that",
-            "no / use",
-            "are / you not",
-            "you we they / are",
-            "is / not it this that there",
-            "it this that there what / is",
-            "bad / credit debt luck weather",
-            "age / limit proof group",
-        ]
-    )
-    for pair in product(firsts.split(), seconds.split())
-)
 
 
 def _one_of(words: str) -> Callable[[str], object]:
@@ -50,20 +20,21 @@ _PAST_SINGULAR = _one_of("था थी गया गई गयी आया आ
 _PLURAL_VERB = _one_of(r"\S+ते \S+ए \S\S+ये रहे चुके वाले")
 _CONJUNCTION = _one_of("but and so because")
 _DOER = _one_of("ने (?:मैं|आप|हम|तुम|उस|किस|जिस|इस|उन्हों|इन्हों)ने")
-_LIGHT_VERB = _one_of(r"कर\S* कीजि\S+ कि(?:या|ए|ये) हो हो[तगन][ाीे] हु[आईए]")
+_LIGHT_VERBS = r"कर\S* कीजि\S+ कि(?:या|ए|ये) हो हो[तगन][ाीे] हु[आईए]"
+_POSTPOSITIONS = "का की के को में पर पे"
 _PARTICLE = _one_of("नहीं न ना मत भी ही")
-_POSTPOSITION = _one_of("का की के को से में पर")
 _OPENER = _one_of("तो और लेकिन कि क्या अब अभी फिर जी हाँ नहीं आज कल अगर जब है sir ma'am madam sorry ok okay hello")
 # The verb that ends a clause, and the few other words that कि follows.
 _BEFORE_THAT = _one_of(
-    r"""है हैं हूँ हो था थी थे दो कहा लगा लगता देखा सोचा सुना पूछा बोला बताया पाया जैसे जैसा ना न sure confirm
-    \S*[इि](?:ए|ये)(?:गा)? \S*(?:ें|एं|एँ|ूँ|ूं|ऊँ|ऊं) \S*[ेएंँ]ग[ाीे] (?:बता|कह|देख|सुन|कर|दे)(?:ना|ो|ओ) करे रखे"""
+    r"""है हैं हूँ हो था थी थे दो कहा लगा लगता देखा सोचा सुना पूछा बोला बताया पाया पता जैसे जैसा ना न sure confirm
+    \S*[इि](?:ए|ये)(?:गा)? \S*(?:ें|एं|एँ|ूँ|ूं|ऊँ|ऊं) \S*[ेएंँ]ग[ाीे] (?:बता|कह|देख|सुन|कर|दे)(?:ना|ो|ओ) करे रखे
+    (?:चाह|जान|सक|समझ|मान|कह)त[ाीे]"""
 )
-_AFTER_ENGLISH_MAIN = _one_of(
-    """road gate door entrance branch office building market street line menu page screen account balance
-    reason issue problem point course counter hall switch बात"""
-)
+_POSSESSIVE = _one_of("(?:आप|इस|उस|इन|उन)?क[ाीे] (?:मे|हमा|तुम्हा)र[ाीे] अपन[ाी]")
+_MAIN_PLACE = _one_of("road gate door entrance branch office building market street menu page screen counter")
+_MAIN_THING = _one_of("account balance reason issue problem point line course switch बात")
 _BEFORE_ENGLISH_ME = _one_of("call tell let give send help text message ping contact excuse show with for to")
+_BEFORE_RATE = _one_of("ब्याज की इस विनिमय प्रतिशत वार्षिक सालाना मासिक interest")
 _BEFORE_ENGLISH_TO = _one_of("up due ready go tap pay add back day door face end one")
 
 
@@ -94,9 +65,12 @@ def _main(context: Context) -> str:
     """मैं is a subject, so its verb agrees with it."""
     if any(map(_FIRST_PERSON_VERB, context.after)):
         return "में" if "मैं" in context.before and not _OPENER(context.previous) else "मैं"
-    if _AFTER_ENGLISH_MAIN(context.next) and not any(map(_PAST_SINGULAR, context.after)):
+    if _POSSESSIVE(context.previous):
         return ""
-    return "में" if context.previous and not _OPENER(context.previous) else "मैं"
+    if context.previous and not _OPENER(context.previous):
+        return "" if _MAIN_PLACE(context.next) else "में"
+    adjective = _MAIN_PLACE(context.next) or _MAIN_THING(context.next)
+    return "" if adjective and not any(map(_PAST_SINGULAR, context.after)) else "मैं"
 
 
 def _mein(context: Context) -> str:
@@ -134,9 +108,14 @@ def _the(context: Context) -> str:
     return "" if article and not _PLURAL_VERB(context.previous) else "थे"
 
 
-def _use(context: Context) -> str:
-    following = next((word for word in context.after if not _PARTICLE(word)), "")
-    return "" if _LIGHT_VERB(following) or _POSTPOSITION(following) else "उसे"
+def _english_before(followers: str, hindi: str) -> Callable[[Context], str]:
+    """For a spelling that is an English noun or verb only where one of these words comes next."""
+    follows = _one_of(followers)
+
+    def rule(context: Context) -> str:
+        return "" if follows(next((word for word in context.after if not _PARTICLE(word)), "")) else hindi
+
+    return rule
 
 
 # Each rule gives the Hindi word, or nothing where the English one is meant.
@@ -148,11 +127,22 @@ RULES: dict[str, Callable[[Context], str]] = {
     "ki": _ki,
     "kaha": _kaha,
     "to": _to,
-    "use": _use,
+    "use": _english_before(f"{_LIGHT_VERBS} {_POSTPOSITIONS} से", "उसे"),
+    "pair": _english_before(_LIGHT_VERBS, "पैर"),
+    "ban": _english_before(r"कर\S+ हो किया", "बन"),
+    "tab": _english_before(rf"{_POSTPOSITIONS} खोल\S*", "तब"),
+    "mat": _english_before(_POSTPOSITIONS, "मत"),
+    "door": _english_before(r"पर पे के खोल\S*", "दूर"),
+    "lane": lambda context: "लाने" if re.match("क[ाीे]$|वाल|हों|हैं|पड़", context.next) else "",
+    "sir": lambda context: "सिर" if context.next in ("दर्द", "में") else "",
+    "pad": lambda context: "" if _english(context.previous) and context.next.isascii() else "पड़",
+    "logo": lambda context: "" if context.next in ("पर", "पे") or _english(context.previous) else "लोगों",
     "the": _the,
     "hi": lambda context: "ही" if context.previous else "",
     "or": lambda context: "ओर" if context.previous == "की" else "और",
     "aur": lambda context: "ओर" if (context.previous, context.next) == ("की", "से") else "और",
     "age": lambda context: "" if context.previous.endswith(("की", "री", "नी")) else "आगे",
+    "dar": lambda context: "दर" if _BEFORE_RATE(context.previous) else "डर",
+    "n": lambda context: "" if _english(context.previous) and _english(context.next) else "न",
     "a": lambda context: "" if context.next.isascii() else "आ",
 }

@@ -20,13 +20,19 @@ class Reading(NamedTuple):
 NO_EVIDENCE = Reading(0.0)
 LOAN = Reading(-0.5)
 DEVANAGARI = Reading(-math.inf)
-# A sentence needs one word with this much evidence, which the likes of `paneer` and `Sharma` never have.
-TELLING = 2.0
+# The evidence of an everyday Hindi word, which the likes of `paneer` and `Sharma` never have.
+TELLING = 3.8
 
 # What it costs to change language inside a clause, and at a comma or the like.
 _SWITCH, _SWITCH_AT_PAUSE = 2.2, 0.8
 # Hindi clauses end in a verb, so one that ends in an English word has probably turned English.
 _ENDING_IN_A_LOAN = 1.0
+
+
+def has_hindi(readings: list[Reading]) -> bool:
+    """Whether a sentence is worth labelling: Indian names and dishes alone leave it English."""
+    evidence = [reading.evidence for reading in readings if reading is not DEVANAGARI]
+    return sum(evidence) > 1.5 or max(evidence, default=0) >= TELLING
 
 
 def in_hindi_clause(words: list[Word], readings: list[Reading], after_hindi: bool) -> list[bool]:

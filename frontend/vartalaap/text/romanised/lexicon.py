@@ -9,7 +9,7 @@ from collections import defaultdict
 from operator import getitem
 from typing import NamedTuple
 
-from vartalaap.text.romanised.sounds import BREATHY_FLAP, FLAP, GAPS, shapes
+from vartalaap.text.romanised.sounds import BREATHY_FLAP, FINAL_EE, FLAP, GAPS, shapes
 
 _IMPOSSIBLE = 9.0
 # A word that fits worse than this is less likely than one the lexicon lacks.
@@ -44,7 +44,11 @@ _SOUND_COSTS: dict[str, dict[str, dict[str, float]]] = {
     "v": {"v": {"व": 0}, "w": {"व": 0}},
     "s": {"s": {"स": 0, "श": 1.3, "ष": 1.3}, "sh": {"श": 0, "ष": 0, "स": 2}},
     "h": {"h": {"ह": 0}},
-    "i": {"i": {"इ": 0, "ई": 0.1, "ऐ": 0}, "ee": {"ई": 0.2, "इ": 1.5}, "ii": {"ई": 0.5}},
+    "i": {
+        "i": {"इ": 0, "ई": 0.25, FINAL_EE: 0, "ऐ": 0},
+        "ee": {"ई": 0.3, FINAL_EE: 0.5, "इ": 1.5},
+        "ii": {"ई": 0.5, FINAL_EE: 0.5},
+    },
     "u": {"u": {"उ": 0, "ऊ": 0.1, "औ": 0}, "oo": {"ऊ": 0.1, "उ": 1.5}, "uu": {"ऊ": 0.5}},
     "e": {"e": {"ए": 0}, "ei": {"ए": 0.1}},
     "o": {"o": {"ओ": 0}, "ou": {"ओ": 0.5}},
@@ -119,9 +123,9 @@ class Lexicon:
         for at in range(2, len(key) - 1):
             if key[at] not in "iueo" and key[:at] in self._entries and key[at:] in self._entries:
                 head = self.find("".join(pieces[: 2 * at + 1]))
-                tail = self.find("".join(pieces[2 * at + 1 :])) if head.word and head.cost < 0.7 else NO_MATCH
+                tail = self.find("".join(pieces[2 * at + 1 :])) if _fits_well(head) else NO_MATCH
                 score = head.score + tail.score - _COMPOUND_COST
-                if tail.word and tail.cost < 0.7 and score > best.score:
+                if _fits_well(tail) and score > best.score:
                     best = Match(head.word + tail.word, score, head.cost + tail.cost)
         return best
 
@@ -129,6 +133,11 @@ class Lexicon:
         """Every word in plain Latin letters, in several styles, with spaces between."""
         lines = " ".join(entries[0][1] for entries in self._entries.values())
         return " ".join(lines.translate(str.maketrans(_USUAL_LETTERS | style)) for style in _STYLES)
+
+
+def _fits_well(match: Match) -> bool:
+    """Spelt as usual, or so common that it may be abridged, as `kr` is."""
+    return match is not NO_MATCH and (match.cost < 0.65 or match.score > 5.5)
 
 
 def _with_typed_nuktas(word: str, spelling: str) -> str:

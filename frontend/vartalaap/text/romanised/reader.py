@@ -14,13 +14,16 @@ from vartalaap.text.romanised.vocabulary import RAREST_ENGLISH, english_words, h
 LONGEST_WORD = 40
 _CACHED_WORDS = 20_000
 
-_CERTAIN, _SUGGESTIVE = 6.0, TELLING - 0.2
-_UNLISTED_ENGLISH, _FAMILIAR_ENGLISH, _EVERYDAY_HINDI = 1.0, 3.2, 5.3
+_CERTAIN, _SUGGESTIVE = 6.0, 1.8
+_UNLISTED_ENGLISH, _FAMILIAR_ENGLISH, _EVERYDAY_ENGLISH, _EVERYDAY_HINDI = 1.0, 3.2, 4.3, 5.3
 # Hindi borrows English nouns and verbs freely, but `of` and `your` no more often than any of those.
 _COMMONEST_LOAN = 5.2
 # Hindi writes English `t` and `d` as ट and ड, which its own longer words seldom have.
 _LOAN_SOUND = re.compile("[टड](?!़)|िंग$")
-_VERB_ENDING = re.compile("(?:[इि](?:ए|ये)|[ेएं]ग[ाीे]|ें|एं|एँ)$")
+# Finite verbs and pronouns.
+_NEVER_A_NAME = re.compile(
+    "(?:[इि](?:ए|ये)|[ेएंँ]ग[ाीे]|ें|एं|एँ)$|^(?:आप|हम|तुम|मुझ|[इउ][सन]|किस)(?:क[ाीेो]|से|ने|ार[ाीे]|े)$|^मेर[ाीे]$"
+)
 _NAME_ENDING = re.compile(f"(.{{3,}}?)({'|'.join(NAME_ENDINGS)})")
 
 # Slips that the lexicon's key does not forgive, tried in turn on a word that it lacks.
@@ -29,6 +32,7 @@ _SLIPS = [
     for pattern, replacement in [
         (r"([^aeiou])\1", r"\1"),  # zarroori
         ("(?<=[^eiou])y$", "i"),  # Swamy
+        ("(?<=.)th(?=[aeiouy])", "t"),  # Anitha
         ("ey$", "e"),  # kaisey
         ("(?<=[^aeiou])e(?=[^aeiou](?:[aiou]|$)|z|r[^aeiou])", "a"),  # intezaar
         ("^e(?=[^ei])|(?<=[^aeiou])e(?=[^aeiou]i)", "i"),  # esliye, dejiye
@@ -47,16 +51,21 @@ class Reader:
 
     def looks_indian(self, spelling: str) -> bool:
         english = self._english.get(spelling, RAREST_ENGLISH)
-        if spelling in ALWAYS_HINDI or (english > _FAMILIAR_ENGLISH and self.read(spelling).evidence <= 0):
-            return spelling in ALWAYS_HINDI
+        if spelling in ALWAYS_HINDI:
+            return True
+        if english > _EVERYDAY_ENGLISH or (english > _FAMILIAR_ENGLISH and self.read(spelling).evidence <= 0):
+            return False
         # The weights were chosen on lists of Indian and European names.
         odds = self._letters.indianness(spelling) + 0.5 * self._lexicon.find(spelling).score
         return odds - 0.8 * (english - RAREST_ENGLISH) > (-2.7 if _NAME_ENDING.fullmatch(spelling) else -0.7)
 
     def _spell(self, spelling: str) -> str:
         """The best Devanagari for a lower-case word that is known to be Indian."""
-        if word := ALWAYS_HINDI.get(spelling) or IN_HINDI.get(spelling) or self._lexicon.find(spelling).word:
+        if word := ALWAYS_HINDI.get(spelling) or IN_HINDI.get(spelling):
             return word
+        # Names are spelt with care, so a poor fit is another word: Saket is not संकेत.
+        if (match := self._lexicon.find(spelling)).word and match.cost < 1.5:
+            return match.word
         if name := _NAME_ENDING.fullmatch(spelling):
             return self.spell(name[1]) + NAME_ENDINGS[name[2]]
         return self._find_loosely(spelling).word or spell_by_rule(spelling)
@@ -75,12 +84,12 @@ class Reader:
             reading = self._read_listed_english(spelling, english)
         else:
             reading = self._read_unlisted(spelling)
+        if reading.evidence > _SUGGESTIVE and _NEVER_A_NAME.search(reading.devanagari):
+            return Reading(max(reading.evidence, TELLING), reading.devanagari)
         if text == spelling or not reading.devanagari:
             return reading
-        # Names are as Hindi as any word, but say nothing of the sentence around them.
-        if reading.evidence > 3.2 or _VERB_ENDING.search(reading.devanagari):
-            return reading
-        return Reading(min(reading.evidence, 0.0), reading.devanagari, name=reading.evidence < 2.8)
+        # Many names are Hindi words, but they say nothing of the sentence around them.
+        return Reading(min(reading.evidence, 0.1), reading.devanagari, name=reading.evidence < 2.8)
 
     def _read_hyphenated(self, text: str) -> Reading:
         """`kabhi-kabhi` is Hindi, but `to-do` and `pin-code` are not."""
@@ -98,7 +107,7 @@ class Reader:
             borrowed = len(spelling) > 4 and _LOAN_SOUND.search(match.word)
             # People spell English exactly, so an odd spelling of Hindi that is also English is English.
             score = 0 if borrowed else score - max(match.cost - 0.5, 0)
-        if score <= as_loan + 0.3:
+        if score <= as_loan + (0.3 if familiar else -0.2):
             return Reading(LOAN.evidence + as_loan - english)
         strongest = _SUGGESTIVE if familiar or score < _EVERYDAY_HINDI else _CERTAIN
         return Reading(min(match.score - english, strongest), match.word)
@@ -108,9 +117,11 @@ class Reader:
         if match.score > 2.5:
             return Reading(match.score - _UNLISTED_ENGLISH, match.word)
         indianness = self._letters.indianness(spelling)
-        if indianness > -0.5 and (word := match.word or self._find_loosely(spelling).word):
-            return Reading(_SUGGESTIVE, word)
-        return Reading(1.0, spell_by_rule(spelling)) if indianness > 0.5 else LOAN
+        if indianness < -0.4:
+            # Everyday words run together, as in `krdena`, can look like anything.
+            compound = self._lexicon.find_compound(spelling)
+            return Reading(1.0, compound.word) if compound.score > 3 else LOAN
+        return Reading(min(indianness, 1.0), match.word or self.spell(spelling))
 
     def _find_loosely(self, spelling: str) -> Match:
         for pattern, replacement in _SLIPS:

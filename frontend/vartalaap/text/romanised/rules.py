@@ -5,7 +5,7 @@ import re
 from vartalaap.text.romanised.exceptions import table
 
 _CONSONANTS = table("""
-    क=k,c,ck,q ख=kh ग=g घ=gh च=ch छ=chh च्च=cch,chch च्छ=cchh ज=j झ=jh ज़=z त=t थ=th द=d ध=dh न=n प=p फ=ph
+    क=k,c,ck,q,qu ख=kh ग=g घ=gh च=ch छ=chh च्च=cch,chch च्छ=cchh ज=j झ=jh ज़=z त=t थ=th द=d ध=dh न=n प=p फ=ph
     फ़=f ब=b भ=bh म=m य=y र=r ल=l,zh व=v,w श=sh स=s ह=h क्स=x क्ष=ksh ट्ट=tt ड्ड=dd द्ध=ddh ष्ट=sht ष्ण=shn
     त्त=tth,thth श्र=sr,shr
 """)
@@ -21,9 +21,9 @@ _GUESSES = {
     "(?<=[^aeiou])i(?=a)": "iy",
     "ow(?![aeiou])": "au",
     "^th(?=[iou]|r)": "t",  # The south's `th` is plain त.
-    "(?<=[aeiourn])th(?=[aiuy]..|[iy]$)": "t",
+    "(?<=[aeiourn])th(?=[aiuy])": "t",
     "(?<=[^a])a(?=[nrl]i$|o|y[aei]|i[ye]|ba+d$|nath)": "aa",
-    "(?<=[vw])a(?=l[ae]?$|n$|m[iy]$|s$|di$)": "aa",
+    "(?<=[vw])a(?=l[ae]?$|d$|m[iy]$|s$|di$)": "aa",
     "(?<=ab)a(?=d$)|(?<=an)a(?=th)|(?<=r)a(?=[jm]$)": "aa",
     "(?<=[^a])a$": "aa",
 }

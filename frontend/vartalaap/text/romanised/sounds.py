@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator
 GAPS = "-+a_əAĀæ"
 # Single characters for ड़ and ढ़, which Unicode's normal forms write as two.
 FLAP, BREATHY_FLAP = "\u095c", "\u095d"
+# A final ई, which unlike the others is nearly always typed as `i`.
+FINAL_EE = "ī"
 
 _CONSONANT = f"[क-ह{FLAP}{BREATHY_FLAP}]"
 _VOWEL = "[aAĀəइ-औ]"
@@ -22,40 +24,42 @@ _VOWEL_SIGNS = str.maketrans(
 
 # Ways of typing a word that add, drop or swap a sound: pattern, replacement, cost.
 _HABITS = [
-    (re.compile(pattern), replacement, cost)
-    for pattern, replacement, cost in [
-        (f"ए(?<={_VOWEL}ए)", "यए", 0.0),  # jayega
-        ("(?<=[aAउओ])([इई])", r"य\1", 0.1),  # gayi
-        ("ं$", "", 0.7),  # nahi
-        ("ं(?=[नम])", "", 0.0),  # maine
-        ("ं(?=.)", "", 1.6),  # pahuch
-        ("ं(?=[पफबभ])", "म", 0.0),  # sambandh
-        ("aह(?=[a_])", "एह", 0.2),  # pehle
-        ("[aए]ह[a_](?=.)", lambda found: found[0][:2] + "ए", 0.5),  # sheher, dopaher
-        ("^हaम", "हउम", 0.0),  # humara
-        ("चछ|तथ|टठ|दध|कख", lambda pair: pair[0][1], 0.3),  # achha
-        (r"([क-ह])\1", r"\1", 0.9),  # dikat
-        ("Aय_", "Aइ", 0.6),  # faida
-        ("æऐय", "aय", 0.7),  # tayar
-        ("æऐ", "ए", 0.9),  # kese
-        ("æऔ", "ओ", 0.8),  # kon
-        (BREATHY_FLAP, "र-ह", 0.5),  # Chandigarh
-        (FLAP, "र", 0.8),  # thora
-    ]
+    (f"ए(?<={_VOWEL}ए)", "यए", 0.0),  # jayega
+    ("(?<=[aAउओ])([इई])", r"य\1", 0.1),  # gayi
+    ("ंह", "ंघ", 0.0),  # Singh
+    ("ं$", "", 0.7),  # nahi
+    ("ं(?=[नम])", "", 0.0),  # maine
+    ("ं(?=.)", "", 1.6),  # pahuch
+    ("ं(?=[पफबभ])", "म", 0.0),  # sambandh
+    ("aह(?=[a_])", "एह", 0.2),  # pehle
+    ("([aए]ह)[a_](?=.)", r"\1ए", 0.5),  # sheher, dopaher
+    ("^हaम", "हउम", 0.0),  # humara
+    ("^शर", "सर", 0.2),  # Srinivas
+    ("प_ह", "फ", 0.3),  # dophar
+    ("ग_ह", "घ", 0.3),  # jaghon
+    ("æऐय", "aयय", 0.3),  # tayyar
+    ("च(?=छ)|त(?=थ)|ट(?=ठ)|द(?=ध)|क(?=ख)", "", 0.3),  # achha
+    (r"([क-ह])\1", r"\1", 1.1),  # dikat
+    ("Aय_", "Aइ", 0.6),  # faida
+    ("æऐ", "ए", 0.9),  # kese
+    ("æऔ", "ओ", 0.8),  # kon
+    (BREATHY_FLAP, "र-ह", 0.5),  # Chandigarh
+    (FLAP, "र", 0.8),  # thora
 ]
 
 
 def shapes(words: Iterable[str]) -> Iterator[tuple[int, str, float]]:
     """Yield every shape of every word, with the word's position and the cost of typing it that way."""
     found = [(position, sounds, 0.0) for position, sounds in enumerate(_sounds("\n".join(words)).split("\n"))]
-    for pattern, replacement, cost in _HABITS:
+    for habit, replacement, cost in _HABITS:
+        pattern = re.compile(habit)
         found += [
             (position, pattern.sub(replacement, sounds), so_far + cost)
             for position, sounds, so_far in found
             if pattern.search(sounds)
         ]
     lines = re.sub(f"(?<={_CONSONANT})(?={_CONSONANT})", "+", "\n".join(sounds for _, sounds, _ in found))
-    with_gaps = re.sub(f"(?<![{GAPS}])(?![{GAPS}])", "-", lines)
+    with_gaps = re.sub(f"(?<![{GAPS}])(?![{GAPS}])", "-", re.sub("(?m)ई$", FINAL_EE, lines))
     for (position, _, cost), shape in zip(found, with_gaps.split("\n"), strict=True):
         if len(shape) % 2:  # The rest have two `a` sounds in a row, which Latin letters cannot show.
             yield position, shape, cost

@@ -14,10 +14,12 @@ from vartalaap.text.romanised.exceptions import SERVICE_VERBS, SERVICE_WORDS, wo
 
 # Rarer entries of the English list are mostly names and foreign words, Hindi among them.
 RAREST_ENGLISH = 2.0
-_SERVICE_ZIPF, _VERB_FORM_ZIPF = 5.3, 3.8
+_SERVICE_ZIPF, _VERB_FORM_ZIPF, _CAUSATIVE_ZIPF = 5.3, 3.8, 2.9
 
 _HINDI_WORD = re.compile("(?:[अ-ऋएऐओऔ][ँंः]?|[क-ह]़?(?:्|[ा-ृेैोौ]?[ँंः]?))+")
 _STEM = re.compile(".+[^ि्ुं]")
+# Those with short vowels only, which take वा unchanged: बढ़ gives बढ़वा.
+_SHORT_STEM = re.compile("[^ाीूेैोौआईऊएऐओऔ]{2,5}")
 _ENDINGS = word_set("ना ने नी ता ते ती तीं कर के")
 _ENDINGS_AFTER_CONSONANT = word_set("ा े ी ीं ो ें ूँ िए िएगा ेगा ेगी ेंगे ेंगी ोगे ोगी ूँगा ूँगी")
 _ENDINGS_AFTER_VOWEL = word_set("या ए ई ईं ओ एँ ऊँ इए इएगा एगा एगी एँगे एँगी ओगे ओगी ऊँगा ऊँगी")
@@ -51,6 +53,8 @@ def _verb_forms(listed: dict[str, float]) -> Iterator[tuple[str, float]]:
         stem = word.removesuffix("ने")
         if stem != word and _STEM.fullmatch(stem) and any(stem + end in listed for end in ("ना", "ता", "कर")):
             stems.setdefault(stem, min(zipf - 0.7, _VERB_FORM_ZIPF))
+    for stem in list(filter(_SHORT_STEM.fullmatch, stems)):
+        stems.setdefault(stem + "वा", _CAUSATIVE_ZIPF)
     for stem, zipf in stems.items():
         endings = _ENDINGS_AFTER_VOWEL if stem[-1] in "ाीूेो" else _ENDINGS_AFTER_CONSONANT
         yield from ((stem + ending, zipf) for ending in ["", *_ENDINGS, *endings])
