@@ -76,9 +76,9 @@ _RELEASE = (
 _FUNDS = sa.select(api_keys.c.credits, api_keys.c.plan_monthly, _plan_used, _reserved).where(_this_key)
 
 
-def reserve(connection: sa.Connection, key: Key, characters: int, now: datetime) -> bool:
+def reserve(connection: sa.Connection, key_id: str, characters: int, now: datetime) -> bool:
     """Checks and reserves in one statement, so no other process can come between the two."""
-    values = _about(key, now) | {"characters": characters, "until": now.timestamp() + LEASE_S}
+    values = _about(key_id, now) | {"characters": characters, "until": now.timestamp() + LEASE_S}
     return connection.execute(_RESERVE, values).rowcount == 1
 
 
@@ -103,7 +103,7 @@ def record(engine: sa.Engine, outcomes: Sequence[Outcome], now: datetime) -> Non
 
 
 def _record_for(connection: sa.Connection, key: Key, outcomes: list[Outcome], now: datetime) -> None:
-    released = _about(key, now) | {"characters": sum(outcome.characters for outcome in outcomes)}
+    released = _about(key.id, now) | {"characters": sum(outcome.characters for outcome in outcomes)}
     credits, monthly, used, month = connection.execute(_RELEASE, released).one()  # also locks the row
     if month < _month(now):
         used, month = 0, _month(now)
@@ -136,7 +136,7 @@ def _share_of_plan(characters: int, credits: int, monthly: int, used: int) -> in
 
 def funds(engine: sa.Engine, key: Key, now: datetime) -> Funds:
     with engine.connect() as connection:
-        credits, monthly, used, reserved = connection.execute(_FUNDS, _about(key, now)).one()
+        credits, monthly, used, reserved = connection.execute(_FUNDS, _about(key.id, now)).one()
     return Funds(credits, Plan(monthly, used, max(monthly - used, 0)) if monthly else None, reserved)
 
 
@@ -157,8 +157,8 @@ def _fund(engine: sa.Engine, key: Key, **values: Any) -> None:
         connection.execute(api_keys.update().where(_this_key).values(**values), {"key": key.id})
 
 
-def _about(key: Key, now: datetime) -> dict[str, Any]:
-    return {"key": key.id, "now": now.timestamp(), "month": _month(now)}
+def _about(key_id: str, now: datetime) -> dict[str, Any]:
+    return {"key": key_id, "now": now.timestamp(), "month": _month(now)}
 
 
 def _month(now: datetime) -> int:

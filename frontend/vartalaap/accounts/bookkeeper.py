@@ -8,7 +8,6 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from vartalaap.accounts import balances
-from vartalaap.accounts.keys import Key
 
 # A reservation lost to a power cut harms nobody, so it needn't wait for the disk. Charges do wait.
 WITHOUT_WAITING_FOR_THE_DISK = {
@@ -26,8 +25,8 @@ class Bookkeeper:
         self._thread = ThreadPoolExecutor(1, "bookkeeper")
         self._reserving: sa.Connection | None = None
 
-    def reserve(self, key: Key, characters: int) -> asyncio.Future[bool]:
-        return asyncio.wrap_future(self._thread.submit(self._reserve, key, characters))
+    def reserve(self, key_id: str, characters: int) -> asyncio.Future[bool]:
+        return asyncio.wrap_future(self._thread.submit(self._reserve, key_id, characters))
 
     def record(self, outcomes: Sequence[balances.Outcome]) -> asyncio.Future[None]:
         return asyncio.wrap_future(
@@ -37,22 +36,19 @@ class Bookkeeper:
     def renew(self, key_ids: Collection[str]) -> asyncio.Future[None]:
         return asyncio.wrap_future(self._thread.submit(balances.renew, self._engine, key_ids, self._clock()))
 
-    def connect(self) -> asyncio.Future[sa.Connection]:
-        return asyncio.wrap_future(self._thread.submit(self._connection))
-
     async def close(self) -> None:
         await asyncio.wrap_future(self._thread.submit(self._disconnect))
         self._thread.shutdown()
 
-    def _reserve(self, key: Key, characters: int) -> bool:
+    def _reserve(self, key_id: str, characters: int) -> bool:
         try:
-            return balances.reserve(self._connection(), key, characters, self._clock())
+            return balances.reserve(self._connection(), key_id, characters, self._clock())
         except sa.exc.DBAPIError as error:
             if not error.connection_invalidated:
                 raise
         # The database restarted, or dropped an idle connection. Asking first would cost a second trip.
         self._disconnect()
-        return balances.reserve(self._connection(), key, characters, self._clock())
+        return balances.reserve(self._connection(), key_id, characters, self._clock())
 
     def _connection(self) -> sa.Connection:
         if self._reserving is None or self._reserving.invalidated:

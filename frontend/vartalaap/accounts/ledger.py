@@ -20,7 +20,7 @@ from vartalaap.errors import ApiError
 
 logger = logging.getLogger(__name__)
 
-WRITE_EVERY_S = 0.1
+WRITE_EVERY_S = 0.25  # a write waits for the disk, and a request that arrives meanwhile waits for it
 REFRESH_EVERY_S = TRUSTED_S / 3
 RENEW_EVERY_S = LEASE_S / 3
 PATIENCE_S = 3.0
@@ -63,8 +63,9 @@ class Ledger:
 
     async def __aenter__(self) -> Self:
         with suppress(ApiError):
-            async with _database_trip():
-                await self._bookkeeper.connect()  # so the first request doesn't pay for it
+            async with _database_trip():  # so the first request doesn't pay to connect and to compile SQL
+                await self._keyring.look_up("")
+                await self._bookkeeper.reserve("", 0)
         self._chores = [
             asyncio.create_task(_every(WRITE_EVERY_S, self._write)),
             asyncio.create_task(_every(REFRESH_EVERY_S, self._keyring.refresh)),
@@ -124,7 +125,7 @@ class Ledger:
             if not attempt.exception() and attempt.result():
                 self._unwritten.append(Outcome(reservation.key, reservation.characters, None))
 
-        attempt = self._bookkeeper.reserve(reservation.key, reservation.characters)
+        attempt = self._bookkeeper.reserve(reservation.key.id, reservation.characters)
         try:
             return await asyncio.shield(attempt)
         except asyncio.CancelledError:

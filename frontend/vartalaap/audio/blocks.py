@@ -12,7 +12,7 @@ PerBlock = NDArray[np.float64]  # shape (n,)
 BLOCKS_PER_SECOND = 1000
 BLOCK = SAMPLE_RATE // BLOCKS_PER_SECOND
 
-_RISE = np.arange(BLOCK, dtype=np.float32) / BLOCK
+_FALL_AND_RISE = np.linspace([1, 0], [0, 1], BLOCK, endpoint=False, axis=1, dtype=np.float32)
 
 
 def amplitude(decibels: float) -> float:
@@ -30,8 +30,13 @@ def peaks(blocks: Blocks) -> PerBlock:
     return highest.astype(np.float64)
 
 
+def highest_of(count: int, values: PerBlock) -> PerBlock:
+    """The highest of every `count` values in a row."""
+    for _ in range(count - 1):
+        values = np.maximum(values[:-1], values[1:])
+    return values
+
+
 def ramp(edges: PerBlock) -> Blocks:
     """A gain for each sample, in straight lines through the gains at the n + 1 edges of n blocks."""
-    gains = edges.astype(np.float32)[:, None]
-    lines: Blocks = gains[:-1] + (gains[1:] - gains[:-1]) * _RISE
-    return lines
+    return np.array([edges[:-1], edges[1:]], dtype=np.float32).T @ _FALL_AND_RISE

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from vartalaap.audio.blocks import BLOCKS_PER_SECOND, Blocks, PerBlock, powers
-from vartalaap.audio.filters import Filter, high_pass, high_shelf, in_series
+from vartalaap.audio.blocks import BLOCKS_PER_SECOND, PerBlock
+from vartalaap.audio.filters import high_pass, high_shelf, in_series
 
 # The standard gives coefficients for 48 kHz only; these two biquads follow its curve at our rate.
 K_WEIGHTING = in_series(high_shelf(1500, q=math.sqrt(0.5), decibels=4), high_pass(38, q=0.5))
@@ -24,8 +24,8 @@ def power_at(loudness: float) -> float:
     return float(10 ** ((loudness - _OFFSET) / 10))
 
 
-def integrated_loudness(blocks: Blocks) -> float:
-    windows = _windows(powers(Filter(K_WEIGHTING).process(blocks)))
+def integrated_loudness(weighted_powers: PerBlock) -> float:
+    windows = _windows(weighted_powers)
     audible = windows[windows > power_at(SILENCE_LUFS)]
     if not len(audible):
         return SILENCE_LUFS

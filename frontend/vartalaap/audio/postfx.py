@@ -5,11 +5,10 @@ from typing import Literal
 import numpy as np
 
 from vartalaap.audio import limiter
-from vartalaap.audio.blocks import BLOCK, BLOCKS_PER_SECOND, Blocks, Samples
+from vartalaap.audio.blocks import BLOCK, Blocks, Samples
 from vartalaap.audio.deesser import DeEsser
 from vartalaap.audio.filters import Filter, bell, high_pass, in_series
-from vartalaap.audio.leveller import Leveller
-from vartalaap.audio.loudness import integrated_loudness
+from vartalaap.audio.leveller import Leveller, effective_loudness
 
 Profile = Literal["default", "telephony"]
 
@@ -42,28 +41,21 @@ class OutputChain:
 
     def _run(self, samples: Samples) -> Samples:
         blocks, self._partial_block = _whole_blocks(np.concatenate([self._partial_block, samples]))
-        # A second at a time keeps long input in the CPU's cache.
-        done = [
-            self._through(blocks[at : at + BLOCKS_PER_SECOND])
-            for at in range(0, len(blocks), BLOCKS_PER_SECOND)
-        ]
-        ready = np.concatenate(done or [blocks]).ravel()[self._lead_in :][: self._owed]
+        if len(blocks):
+            for stage in self._stages:
+                blocks = stage.process(blocks)
+        ready = blocks.ravel()[self._lead_in :][: self._owed]
         self._lead_in = max(self._lead_in - blocks.size, 0)
         self._owed -= len(ready)
         return ready
 
-    def _through(self, blocks: Blocks) -> Blocks:
-        for stage in self._stages:
-            blocks = stage.process(blocks)
-        return blocks
-
 
 def source_loudness(samples: Samples, profile: Profile) -> float:
-    """In LUFS, after the profile's filters. Silence measures -70."""
+    """In LUFS, after the profile's filters and less what the limiter will take. Silence measures -70."""
     blocks, _ = _whole_blocks(np.pad(samples, (0, BLOCK)))
     for stage in _tone(profile):
         blocks = stage.process(blocks)
-    return integrated_loudness(blocks)
+    return effective_loudness(blocks)
 
 
 def _tone(profile: Profile) -> list[Filter | DeEsser]:
