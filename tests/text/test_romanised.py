@@ -17,8 +17,8 @@ from vartalaap.text.words import Word, written
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "romanised-hindi.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"\| `(.+?)` \| `(.+?)` \|", MANUAL)
-# Two that the spelling cannot settle, and one in capitals where a word is taken for an acronym.
-KNOWN_MISSES = {"fresh2-022", "fresh4-056", "fresh5-054"}
+# In 5-054, a word in capitals is taken for an acronym. The rest have a spelling that fits two words.
+KNOWN_MISSES = {"fresh2-022", "fresh4-056", "fresh5-054", "fresh6-008", "fresh6-031"}
 
 
 def read(text, digits="hi"):
@@ -38,7 +38,7 @@ def test_the_manual_is_right():
 def test_the_evaluation_sets_are_read_right():
     romanised = cases("roman*.jsonl")
     misses = {case["id"] for case in romanised if not accepted(read(case["text"]), case["accept"])}
-    assert len(romanised) > 350
+    assert len(romanised) > 400
     assert misses <= KNOWN_MISSES
 
 
@@ -55,6 +55,8 @@ def test_english_and_devanagari_sentences_are_left_alone():
     [
         ("mein kal aaunga", "मैं कल आऊंगा"),
         ("account main paise hain", "account में पैसे हैं"),
+        ('"Orders" mein jaiye', "Orders में जाइए"),
+        ("aapke plan (Gold) ki validity", "आपके plan Gold की validity"),
         ("aap kaha ho", "आप कहाँ हो"),
         ("aapne kya kaha", "आपने क्या कहा"),
         ("kal aap busy the", "कल आप busy थे"),

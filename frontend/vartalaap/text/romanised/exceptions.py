@@ -26,7 +26,7 @@ ALWAYS_HINDI = table("""
 IN_HINDI = table("""
     में=me है=h के=k न=n आ=a सो=so अरे=are हाँ=ha,han सुन=sun हट=hat पैर=pair बाद=bad बार=bar दूर=door मन=man
     बंद=band पेट=pet बीस=bees डाले=dale आगे=age बनाना=banana पीने=pine लाने=lane सिर=sir कटे=kate चाय=chai
-    तय=tai तीन=tin ला=la हद=had माँ=ma कब=kb करूँ=kru नहीं=ni पहले=phle कुछ=kucch कहीं=kahi साहब=saab
+    तय=tai तीन=tin ला=la हद=had माँ=ma अभी=abi करूँ=kru नहीं=ni पहले=phle कुछ=kucch कहीं=kahi साहब=saab
     छह=chhe,che,cheh,chheh,chhah गाँव=gaon,gaanv पाँव=paon जगह=jaga वजह=waja,vaja सुबह=subha,subeh
     रुपये=rupay,rupey,rupe,rupaiye चाहिए=chaiye,chaie,chahye ज़्यादा=zada,jada,zaada,jaada तुम्हें=tumhe
     मुड़=mud लेन-देन=len-den सामान=saman,samaan पहुँच=phuch,pohoch,pahoch,pohonch
@@ -53,4 +53,4 @@ TITLES = word_set("ji sir madam ma'am mam sahab")
 SERVICE_WORDS = word_set("""
     लीजिए लीजिएगा दीजिए दीजिएगा कीजिए कीजिएगा पीजिए पीजिएगा किससे कटेगा कटेगी कटेंगे बचे जितने खुल्ले खराश गरारे
 """)
-SERVICE_VERBS = word_set("भिजवा मँगवा मँगा दिलवा दोहरा लौटा चुका सुलझा घबरा खटखटा जाँच परख अटक")
+SERVICE_VERBS = word_set("भिजवा मँगवा मँगा दिलवा दोहरा लौटा चुका सुलझा घबरा खटखटा जाँच परख अटक बरत")

@@ -9,6 +9,8 @@ from vartalaap.text.words import Word
 
 # Words looked at on either side.
 _REACH = 12
+# These end no clause: “Orders” mein.
+_CLOSING = "”)"
 
 
 def _one_of(words: str) -> Callable[[str], object]:
@@ -34,6 +36,7 @@ _POSSESSIVE = _one_of("(?:आप|इस|उस|इन|उन)?क[ाीे] (?:
 _MAIN_PLACE = _one_of("road gate door entrance branch office building market street menu page screen counter")
 _MAIN_THING = _one_of("account balance reason issue problem point line course switch बात")
 _BEFORE_ENGLISH_ME = _one_of("call tell let give send help text message ping contact excuse show with for to")
+_DIRECTION = _one_of("की [दब]ा(?:ईं?|यीं?) इस उस दोनों चारों दूसरी")
 _BEFORE_RATE = _one_of("ब्याज की इस विनिमय प्रतिशत वार्षिक सालाना मासिक interest")
 _BEFORE_ENGLISH_TO = _one_of("up due ready go tap pay add back day door face end one")
 
@@ -49,9 +52,9 @@ class Context(NamedTuple):
     @classmethod
     def around(cls, at: int, words: list[Word], texts: list[str]) -> "Context":
         start, first, end, last = at, max(at - _REACH, 0), at, min(at + _REACH, len(words) - 1)
-        while start > first and not words[start - 1].after:
+        while start > first and not words[start - 1].after.strip(_CLOSING):
             start -= 1
-        while end < last and not words[end].after:
+        while end < last and not words[end].after.strip(_CLOSING):
             end += 1
         before, after = texts[start:at], texts[at + 1 : end + 1]
         return cls(before, after, before[-1] if before else "", after[0] if after else "")
@@ -63,10 +66,14 @@ def _english(word: str) -> bool:
 
 def _main(context: Context) -> str:
     """मैं is a subject, so its verb agrees with it."""
-    if any(map(_FIRST_PERSON_VERB, context.after)):
+    # A negative may drop its हूँ: मैं नहीं कर सकती.
+    negative = "नहीं" in context.after and context.after[-1].endswith(
+        ("ता", "ती", "रहा", "रही", "पाया", "पाई")
+    )
+    if negative or any(map(_FIRST_PERSON_VERB, context.after)):
         return "में" if "मैं" in context.before and not _OPENER(context.previous) else "मैं"
     if _POSSESSIVE(context.previous):
-        return ""
+        return "" if _english(context.next) or _MAIN_THING(context.next) else "मैं"
     if context.previous and not _OPENER(context.previous):
         return "" if _MAIN_PLACE(context.next) else "में"
     adjective = _MAIN_PLACE(context.next) or _MAIN_THING(context.next)
@@ -139,7 +146,7 @@ RULES: dict[str, Callable[[Context], str]] = {
     "logo": lambda context: "" if context.next in ("पर", "पे") or _english(context.previous) else "लोगों",
     "the": _the,
     "hi": lambda context: "ही" if context.previous else "",
-    "or": lambda context: "ओर" if context.previous == "की" else "और",
+    "or": lambda context: "ओर" if _DIRECTION(context.previous) else "और",
     "aur": lambda context: "ओर" if (context.previous, context.next) == ("की", "से") else "और",
     "age": lambda context: "" if context.previous.endswith(("की", "री", "नी")) else "आगे",
     "dar": lambda context: "दर" if _BEFORE_RATE(context.previous) else "डर",

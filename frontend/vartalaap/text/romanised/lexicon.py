@@ -14,7 +14,7 @@ from vartalaap.text.romanised.sounds import BREATHY_FLAP, FINAL_EE, FLAP, GAPS, 
 _IMPOSSIBLE = 9.0
 # A word that fits worse than this is less likely than one the lexicon lacks.
 _LOWEST_SCORE = 1.5
-_COMPOUND_COST = 8.0
+_COMPOUND_COST = 9.2
 
 # What each run of `a` costs in each kind of gap.
 _GAP_COSTS = {

@@ -24,6 +24,8 @@ _LOAN_SOUND = re.compile("[टड](?!़)|िंग$")
 _NEVER_A_NAME = re.compile(
     "(?:[इि](?:ए|ये)|[ेएंँ]ग[ाीे]|ें|एं|एँ)$|^(?:आप|हम|तुम|मुझ|[इउ][सन]|किस)(?:क[ाीेो]|से|ने|ार[ाीे]|े)$|^मेर[ाीे]$"
 )
+_VOWEL = re.compile("[aeiouy]")
+_VERB_ENDING = re.compile("(?:[tkdhl]ein|[iy]ye|iyega|[eu]ng[aei]|eg[ai])$")
 _NAME_ENDING = re.compile(f"(.{{3,}}?)({'|'.join(NAME_ENDINGS)})")
 
 # Slips that the lexicon's key does not forgive, tried in turn on a word that it lacks.
@@ -103,7 +105,7 @@ class Reader:
         as_loan = min(english, _COMMONEST_LOAN)
         match = NO_MATCH if len(spelling) < 2 or spelling in ALWAYS_ENGLISH else self._lexicon.find(spelling)
         familiar, score = english > _FAMILIAR_ENGLISH, match.score
-        if familiar:
+        if familiar and _VOWEL.search(spelling):
             borrowed = len(spelling) > 4 and _LOAN_SOUND.search(match.word)
             # People spell English exactly, so an odd spelling of Hindi that is also English is English.
             score = 0 if borrowed else score - max(match.cost - 0.5, 0)
@@ -116,11 +118,11 @@ class Reader:
         match = self._lexicon.find(spelling)
         if match.score > 2.5:
             return Reading(match.score - _UNLISTED_ENGLISH, match.word)
-        indianness = self._letters.indianness(spelling)
+        indianness = 1.0 if _VERB_ENDING.search(spelling) else self._letters.indianness(spelling)
         if indianness < -0.4:
             # Everyday words run together, as in `krdena`, can look like anything.
             compound = self._lexicon.find_compound(spelling)
-            return Reading(1.0, compound.word) if compound.score > 3 else LOAN
+            return Reading(1.0, compound.word) if compound.score > 1.8 else LOAN
         return Reading(min(indianness, 1.0), match.word or self.spell(spelling))
 
     def _find_loosely(self, spelling: str) -> Match:
