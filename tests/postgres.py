@@ -57,9 +57,9 @@ def postgres_url():
             run("pg_ctl", "stop", "--mode=immediate")
 
 
-def new_database(postgres_url, options=""):
-    """The URL of an empty database on that server."""
+def new_database(postgres_url):
+    """A URL that sees no tables yet. It names a schema, since a whole database is hundreds of files."""
     name = f"test_{secrets.token_hex(6)}"
     with psycopg.connect(postgres_url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name} {options}")
-    return f"{postgres_url.rpartition('/')[0]}/{name}"
+        connection.execute(f"CREATE SCHEMA {name}")
+    return f"{postgres_url}?options=-csearch_path%3D{name}"

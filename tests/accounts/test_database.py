@@ -1,10 +1,10 @@
 import multiprocessing
 import stat
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from tests.postgres import new_database
 
 from vartalaap.accounts.database import database, open_database
 from vartalaap.accounts.keys import PREFIX, all_keys, any_keys, create_key, find_key, revoke_key
@@ -83,10 +83,12 @@ def test_a_home_that_is_a_file_is_reported(tmp_path):
         open_database(Settings(home=tmp_path / "home"))
 
 
-@pytest.mark.parametrize("url", ["hunter2", "mysql://me:hunter2@db.invalid/x", "sqlite://"])
-def test_an_unusable_url_is_explained_without_repeating_it(url):
+@pytest.mark.parametrize(
+    "url", ["hunter2", "mysql://me:hunter2@{}", "postgresql://me:a@hunter2@{}", "sqlite://"]
+)
+def test_an_unusable_url_is_explained_without_repeating_it(url, postgres_url):
     with pytest.raises(SetupError, match="VARTALAAP_DATABASE_URL must look like") as caught:
-        open_database(Settings(database_url=url))
+        open_database(Settings(database_url=url.format(postgres_url.rpartition("@")[2])))
     assert "hunter2" not in str(caught.value)
 
 
@@ -98,6 +100,8 @@ def test_a_wrong_password_is_reported_without_repeating_it(postgres_url):
 
 
 def test_a_database_that_cannot_hold_devanagari_is_refused(postgres_url):
-    url = new_database(postgres_url, "ENCODING LATIN1 TEMPLATE template0")
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE latin ENCODING LATIN1 TEMPLATE template0")
+    url = postgres_url.removesuffix("postgres") + "latin"
     with pytest.raises(SetupError, match="create it in UTF8"):
         open_database(Settings(database_url=url))

@@ -150,9 +150,9 @@ def set_plan(engine: sa.Engine, key: Key, monthly: int) -> None:
 
 def _fund(engine: sa.Engine, key: Key, **values: Any) -> None:
     if key.revoked_at:
-        raise SetupError(f"key {key.id} is revoked, so it could not spend anything")
+        raise SetupError(f"{key.id} is revoked, so it could not spend anything")
     if not key.metered:
-        raise SetupError(f"key {key.id} is unmetered; for a limit, create a key with --credits or --monthly")
+        raise SetupError(f"{key.id} is unmetered; for a limit, create a key with --credits or --monthly")
     with engine.begin() as connection:
         connection.execute(api_keys.update().where(_this_key).values(**values), {"key": key.id})
 

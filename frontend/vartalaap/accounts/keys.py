@@ -13,7 +13,6 @@ from vartalaap.accounts.tables import api_keys
 from vartalaap.errors import SetupError
 
 PREFIX = "vt_live_"
-ID_LENGTH = 12
 
 _live = api_keys.c.revoked_at.is_(None)
 
@@ -48,7 +47,7 @@ def create_key(
     with engine.begin() as connection:
         connection.execute(
             api_keys.insert().values(
-                id=digest[:ID_LENGTH],
+                id=f"key_{digest[:12]}",
                 digest=digest,
                 name=name,
                 voices=None if voices is None else sorted(set(voices)),

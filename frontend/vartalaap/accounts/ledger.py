@@ -117,7 +117,8 @@ class Ledger:
         async with _database_trip():
             if await self._try_to_set_aside(reservation):
                 return True
-            await self._write()  # a refund may be waiting
+            if any(ended.key.id == reservation.key.id and not ended.spoken for ended in self._unwritten):
+                await self._write()  # a refund is waiting
             return await self._try_to_set_aside(reservation)
 
     async def _try_to_set_aside(self, reservation: Reservation) -> bool:

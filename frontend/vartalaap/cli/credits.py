@@ -24,7 +24,7 @@ def add(settings: Settings, reference: str, amount: int) -> None:
     with database(settings) as engine:
         key = find_key(engine, reference)
         add_credits(engine, key, amount)
-        click.echo(f"key {key.id} has {funds(engine, key, datetime.now(UTC)).balance} credits")
+        click.echo(f"{key.id} has {funds(engine, key, datetime.now(UTC)).balance} credits")
 
 
 @credits.command()
@@ -36,4 +36,4 @@ def plan(settings: Settings, reference: str, characters: int) -> None:
     with database(settings) as engine:
         key = find_key(engine, reference)
         set_plan(engine, key, characters)
-    click.echo(f"key {key.id} has {characters} characters a month")
+    click.echo(f"{key.id} has {characters} characters a month")

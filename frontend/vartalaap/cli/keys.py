@@ -64,7 +64,7 @@ def revoke(settings: Settings, reference: str) -> None:
     with database(settings) as engine:
         key = find_key(engine, reference)
         revoke_key(engine, key)
-    click.echo(f"key {key.id} is revoked")
+    click.echo(f"{key.id} is revoked")
 
 
 def _known_voices(settings: Settings, listed: str) -> list[str]:

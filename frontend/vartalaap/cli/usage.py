@@ -27,6 +27,8 @@ def _print_table(log: Iterable[Entry]) -> None:
     ]
     headers = ["time (UTC)", "key", "voice", "characters", "audio_s", "request_id"]
     click.echo(tabulate(rows, headers, disable_numparse=True))
+    if len(rows) == TABLE_ROWS:
+        click.echo(f"These are the newest {TABLE_ROWS}; for more, use --limit or --format.", err=True)
 
 
 def _print_json(log: Iterable[Entry]) -> None:
