@@ -1,5 +1,5 @@
 import pytest
-from tests.postgres import new_database, postgres_url  # noqa: F401
+from tests.postgres import new_database
 
 from vartalaap.accounts.database import database
 from vartalaap.settings import Settings

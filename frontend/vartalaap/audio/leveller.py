@@ -1,7 +1,7 @@
 """Brings speech to the target loudness without waiting to hear it.
 
 The gain starts where the voice's calibration puts it. It then follows averages over the whole utterance so
-far, which move less the longer it runs, so it cannot ride single words up and down.
+far, which move less the longer it runs, so it does not pump with the words.
 """
 
 import math
