@@ -15,7 +15,7 @@ _INITIALISMS = word_set("""
 # Spelled when in capitals, though they look like words.
 _LOOK_LIKE_WORDS = word_set("""
     imps eta cod dob sos ist est pst uidai irdai epfo iata ioc ira irs ceo coo ott oem pos poc sla eod roi
-    iit iim ias ups led ac ai apr asap usa uae espn ieee idbi cet ext abs amc ifc rto ima aed usd
+    elss iit iim ias ups led ac ai apr asap usa uae espn ieee idbi cet ext abs amc ifc rto ima aed usd
 """)
 # Spelled unless the words around them are in capitals too.
 _WORDS_WHEN_SHOUTED = word_set("""
@@ -24,7 +24,7 @@ _WORDS_WHEN_SHOUTED = word_set("""
 """)
 _SAID_AS_WORDS = word_set("""
     pin pan sim nasa cibil sebi aiims ulip nach sip jio ola bhim isro nabard trai rera covid aids fedex amex
-    gif wifi ok no on do go to be by he if is my of oh so up we om has was are his its did had
+    paytm gif wifi ok no on do go to be by he if is my of oh so up we om has was are his its did had
 """)
 # Only the short words are needed: the shape of a longer one tells whether it can be said.
 _SHORT_WORDS = frozenset(

@@ -42,14 +42,14 @@ _STEPS: list[tuple[str, Replacement]] = [
     (r"\*(?<![*\d]\*)\*\*?(?P<inside>[^\s*](?:[^*\n]{0,300}[^\s*])?)\*\*\*?(?![*\d])", _inside),
     (r"\*(?<![*\w]\*)(?P<inside>[^\s*](?:[^*\n]{0,300}[^\s*])?)\*(?![*\d#])", _inside),
     (r"(?<![\w@])_+|(?<!_)_++(?![\w@])", " "),
-    (r"(?<!\S)(?:[:;]-?[()DP]|<3)(?![^\s.,!])", " "),
+    (r"(?<!\S)[:;]-?[()DP](?![^\s.,!])", " "),
     (r"  +", " "),
     (r"(?m)^[-=*_|:+ ]{3,}$", ""),  # rules, and the line under a table's heading
     (rf"\n(?<=[a-z{DEVANAGARI}]\n)(?=[a-z]{{2}})", ", "),  # a wrapped line
     (r"(?m)^ ?(?:(?:#{1,6}|[-*+>→—]|\[[ xX]\]) |•(?!•) ?|\| ?){1,4}", ""),
     (rf"(?m)^ ?(?P<inside>\d{{1,2}})[.)](?= \S|{LETTER})", lambda found: found["inside"] + ","),
     (r"(?m) ?\| ?$", "\n"),
-    (r":-(?<=[^\s\d]:-)| :- ", ": "),  # the Indian colon, which is no minus sign
+    (r":-(?<=[^\s\d]:-)(?![\d.]{1,5} ?°)| :- ", ": "),  # the Indian colon, which is no minus sign
     (r"  +", " "),
     # ₹5, 000 and ₹1, 299 are one amount each, where ₹50, 100 may be two.
     (

@@ -17,7 +17,7 @@ TOKEN_END = rf"(?![{LATIN}\d])"
 WEEKDAY = "Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday"
 # An abbreviation's dot, matched only where the sentence goes on. Elsewhere it stays, as the full stop.
 ABBREVIATION_DOT = (
-    rf"(?:\.(?=[,;:)/-]| [a-z(&]| (?:{WEEKDAY}|[A-Z][SD]?T)\b"
+    rf"(?:\.(?=[,;:)/-]| [a-z(&]| (?:{WEEKDAY}|[ECMP][SD]?T|IST|GMT|UTC)\b"
     rf"| (?:है|हैं|का|की|के|को|से|में|पर|तक|ने|और|या|दूर){WORD_END}))?"
 )
 

@@ -9,6 +9,7 @@ STOP = "."
 _REACH = 100
 # A dot before a digit is taken for an abbreviation's, as in "No. 4".
 _NEIGHBOUR = re.compile(rf"({LETTER}+|\d+(?:[,.]\d+)*|[,;#])|(?:[!?।\n]|\.(?= ?[^\d #]))[.!?।\n ]*")
+_SPELLED_OTP = re.compile(r"o[. -]+t[. -]+p\b\.?|ओ[. ]+टी[. ]+पी\.?")
 _PREVIOUS = re.compile(rf"{LETTER}+")
 _NEXT = re.compile(rf"[ -]?({LETTER}+)")
 
@@ -34,7 +35,7 @@ class Place(NamedTuple):
     @property
     def previous_word(self) -> str:
         """As written; empty if punctuation comes between."""
-        backwards = self.text[max(self.start - 24, 0) : self.start].rstrip(" -")[::-1]
+        backwards = self.text_before(24).rstrip(" -")[::-1]
         found = _PREVIOUS.match(backwards)
         return found[0][::-1] if found else ""
 
@@ -46,8 +47,10 @@ class Place(NamedTuple):
 
     def before(self, reach: int = _REACH) -> list[str]:
         """Folded words, numbers, commas and stops, nearest first, back through the previous sentence."""
-        cut = max(self.start - reach, 0)
-        tokens = _neighbours(self.text[cut : self.start])[1 if cut else 0 :][::-1]
+        text = self.text_before(reach)
+        if self.start > reach:  # the farthest word may have been cut
+            text = text.partition(" ")[2]
+        tokens = _neighbours(text)[::-1]
         if tokens.count(STOP) > 1:
             del tokens[tokens.index(STOP, tokens.index(STOP) + 1) :]
         return tokens
@@ -58,7 +61,13 @@ class Place(NamedTuple):
 
     def follows(self, cues: frozenset[str], within: int) -> bool:
         """Whether one of the cues is among the last few words of this sentence."""
-        return not cues.isdisjoint(this_sentence(self.before(14 * within + 10)[:within]))
+        return not cues.isdisjoint(this_sentence(self.before(12 * within + 8)[:within]))
+
+    def is_near(self, cues: frozenset[str], behind: int, ahead: int) -> bool:
+        return self.follows(cues, behind) or not cues.isdisjoint(self.after()[:ahead])
+
+    def text_before(self, length: int) -> str:
+        return self.text[max(self.start - length, 0) : self.start]
 
 
 def this_sentence(tokens: list[str]) -> list[str]:
@@ -66,4 +75,4 @@ def this_sentence(tokens: list[str]) -> list[str]:
 
 
 def _neighbours(text: str) -> list[str]:
-    return [token or STOP for token in _NEIGHBOUR.findall(fold(text))]
+    return [token or STOP for token in _NEIGHBOUR.findall(_SPELLED_OTP.sub("otp", fold(text)))]

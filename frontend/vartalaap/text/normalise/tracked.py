@@ -34,9 +34,9 @@ class Tracked(NamedTuple):
             pieces += self.text[copied:start], new
             starts += self.starts[copied:start]
             ends += self.ends[copied:start]
-            if (kept := found[0].find(new)) >= 0:  # only the marks around it were removed
-                starts += self.starts[start + kept : start + kept + len(new)]
-                ends += self.ends[start + kept : start + kept + len(new)]
+            if found.lastgroup and found[found.lastgroup] == new:  # only the marks around it were removed
+                starts += self.starts[slice(*found.span(found.lastgroup))]
+                ends += self.ends[slice(*found.span(found.lastgroup))]
             else:
                 starts += [self.starts[start]] * len(new)
                 ends += [self.ends[end - 1]] * len(new)

@@ -1,5 +1,7 @@
 """Collects the spoken words, and hangs the punctuation on them."""
 
+import re
+
 from msgspec.structs import replace
 
 from vartalaap.text.normalise.capitals import is_acronym
@@ -8,6 +10,7 @@ from vartalaap.text.words import Word
 
 _STOPS = ".!?।"
 _PAUSES = ",;:—…"
+_NEXT_TO_NUMBER = re.compile(r"(?<=\d[ /_-])[\d₹$€£]")
 _OPENING = {"(": "(", "[": "(", "{": "(", "“": "“"}
 _CLOSING = {")": ")", "]": ")", "}": ")", "”": "”"}
 
@@ -27,6 +30,8 @@ class Transcript:
     def add_reading(self, reading: str, start: int, end: int) -> None:
         """Add the words that read out one thing. A comma is a pause; a capital alone is a letter's name."""
         first, last = self._source.span(start, end)
+        if self.words and _NEXT_TO_NUMBER.match(self._source.text, start):  # or "20 $5 bills" is twenty five
+            self._punctuate(",")
         joined = False
         for piece in reading.split():
             text = piece.rstrip(",")
@@ -43,9 +48,12 @@ class Transcript:
         elif mark in _CLOSING and self._opened:
             self._opened = ""
         elif mark and self.words:
-            last = self.words[-1]
-            if (after := _with_mark(last.after, mark)) != last.after:
-                self.words[-1] = replace(last, after=after)
+            self._punctuate(mark)
+
+    def _punctuate(self, mark: str) -> None:
+        last = self.words[-1]
+        if (after := _with_mark(last.after, mark)) != last.after:
+            self.words[-1] = replace(last, after=after)
 
     def _mark(self, start: int, end: int) -> str:
         text = self._source.text

@@ -8,6 +8,7 @@ from vartalaap.text.normalise.recognisers import (
     dates,
     names,
     numbers,
+    phones,
     quantities,
     slashes,
     symbols,
@@ -30,13 +31,13 @@ _RULES = (
     times.duration,
     times.time,
     times.military,
-    codes.brand,
-    codes.keypad,
-    codes.extension,
-    codes.masked,
+    codes.english_name,
+    phones.keypad,
+    phones.extension,
+    phones.masked,
     codes.vehicle,
     dates.years,
-    codes.digit_groups,
+    phones.digit_groups,
     dates.short,
     slashes.fraction,
     slashes.slashed,
@@ -58,7 +59,9 @@ _RULES = (
     abbreviations.leading,
     abbreviations.dotted,
     abbreviations.trailing,
+    codes.flight,
     codes.alphanumeric,
+    codes.booking_letters,
     numbers.bare,
     names.title,
     names.street,
@@ -76,7 +79,7 @@ _RULES = (
 )
 
 # The lower-case words that a rule may read even when they stand alone.
-ABBREVIATED = abbreviations.WORDS
+ABBREVIATED = abbreviations.WORDS | {"in"}
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 
-from vartalaap.text.normalise.patterns import ABBREVIATION_DOT, LETTER, WORD_END, any_of
+from vartalaap.text.normalise.patterns import ABBREVIATION_DOT, LETTER, WORD_END, any_of, listed
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import cues
 from vartalaap.text.normalise.recognisers.rule import rule
@@ -10,8 +10,8 @@ from vartalaap.text.normalise.speakers import Speaker
 
 
 def _table(entries: str) -> dict[str, str]:
-    pairs = (entry.split("=") for entry in entries.split())
-    return {form: full.replace("_", " ") for forms, full in pairs for form in forms.split(",")}
+    pairs = (entry.replace("_", " ").split("=") for entry in entries.split())
+    return {form: full for forms, full in pairs for form in forms.split(",")}
 
 
 # Something always follows these, so their dot never ends a sentence.
@@ -30,7 +30,8 @@ _TRAILING = _table("""
     a/c,acct=account amt=amount txn=transaction txns=transactions qty=quantity appt=appointment msg=message
     avg=average pymt,pmt=payment n/a=not_applicable p.a=per_annum t&c,t&cs,tnc=terms_and_conditions
     hrs=hours mins=minutes yrs=years kg,kgs=kilograms km,kms=kilometers rs=rupees ph.d,phd=P_H_D
-    b.tech=B_Tech m.tech=M_Tech b.com=B_Com a.m=A_M p.m=P_M mbps=M_B_P_S
+    b.tech=B_Tech m.tech=M_Tech b.com=B_Com a.m=A_M p.m=P_M mbps=M_B_P_S mpin=M_PIN tpin=T_PIN
+    &_co=and_Company
 """)
 # These are also words or names, and count only with their dot.
 _DOTTED = _table("""
@@ -41,36 +42,26 @@ _DOTTED = _table("""
 # These count only before a number or a code.
 _NUMBERING = _table("""
     nos=numbers apt=apartment ste=suite ext=extension ref=reference sec=sector ph=phone mob=mobile
-    tel=telephone rm=room pg=page vol=volume min=minimum max=maximum dt=dated exp=expiry bal=balance 
-    h.no=house_number s.no,sr.no=serial_number
+    tel=telephone rm=room pg=page vol=volume min=minimum max=maximum dt=dated exp=expiry bal=balance
+    h.no=house_number s.no,sr.no=serial_number मो=मोबाइल दि=दिनांक क्र=क्रमांक
 """)
 WORDS = frozenset(_LEADING | _TRAILING | _NUMBERING) | {"no", "dr"}
 
 _END = rf"{WORD_END}(?![-'/]{LETTER})"
-_NUMBER_AHEAD = r"(?= ?[:#-]? ?(?:[₹$+(]?\d|(?ai:rs|inr|no)\b|[A-Z]{1,6}[- ]?\d|[Xx*]{2}))"
+_NUMBER_AHEAD = r"(?= ?[:#-]? ?(?:[₹$+(]?\d|(?ai:rs|inr)\b|[A-Z]{1,6}[- ]?\d|[Xx*]{2,16}[ -]?[Xx*\d]))"
 _NUMBERED = (
     cues.CODES | cues.NUMBERED | cues.DOORS | cues.ORDERED | cues.ROUTES | word_set("serial vehicle reg")
 )
+# Written so, they stand for something else: RD is a recurring deposit.
+_INITIALS = frozenset(listed("MS ms NR LT PH pH RM PG LN RD SEC EG JN"))
+_COOLED = word_set("coach bus room repair service chair")
 _AMOUNT = re.compile(r"(?:\d|/-|%) ?$")
-_FIRST = "A-Za-zडपनसलकर"
+_FIRST = "A-Za-z&डपनसलकरमद"
 
 
 def _expand(found: re.Match[str], table: dict[str, str]) -> str | None:
     written = found["form"]
-    if written in (
-        "MS",
-        "ms",
-        "NR",
-        "LT",
-        "PH",
-        "RM",
-        "PG",
-        "LN",
-        "RD",
-        "SEC",
-        "EG",
-        "JN",
-    ):  # RD is a recurring deposit
+    if written in _INITIALS:
         return None
     full = table[written.lower()]
     return full[0].upper() + full[1:] if written[0].isupper() else full
@@ -78,50 +69,43 @@ def _expand(found: re.Match[str], table: dict[str, str]) -> str | None:
 
 @rule(_FIRST, rf"(?P<form>(?ai:{any_of(_LEADING)})){_END}\.?")
 def leading(found: re.Match[str], say: Speaker) -> str | None:
-    is_between_names = found[0] == "W/O" or found[0] == "W/o"
-    return "wife of" if is_between_names else _expand(found, _LEADING)
+    return "wife of" if found[0] in ("W/O", "W/o") else _expand(found, _LEADING)
 
 
 @rule(
     _FIRST,
-    rf"(?P<form>(?ai:{any_of(_TRAILING)})){_END}(?:\.(?= (?ai:ltd|no|rs|inr)\b| ?[A-Z]*[\d₹$])|(?<=[Gg]ovt)\.(?= )|{ABBREVIATION_DOT})",
+    rf"(?P<form>(?ai:{any_of(_TRAILING)})){_END}"
+    rf"(?:\.(?= (?ai:ltd|no|rs|inr)\b| ?[A-Z]*[\d₹$])|(?<=[Gg]ovt)\.(?= )|{ABBREVIATION_DOT})",
 )
 def trailing(found: re.Match[str], say: Speaker) -> str | None:
     place = Place.of(found)
-    if found[0].lower() == "a/c" and place.next_word in (
-        "coach",
-        "bus",
-        "room",
-        "is",
-        "repair",
-        "service",
-        "chair",
-    ):
+    if found[0].lower() == "a/c" and place.next_word in _COOLED:
         return "A C"
-    if found["form"].lower() == "p.m" and _AMOUNT.search(place.text, max(place.start - 4, 0), place.start):
+    if found["form"].lower() == "p.m" and _AMOUNT.search(place.text_before(4)):
         return "per month"
     return _expand(found, _TRAILING)
 
 
-@rule(_FIRST, rf"(?P<form>(?ai:{any_of(_DOTTED)}))\.(?= ?{LETTER})")
+@rule(_FIRST, rf"(?P<form>(?ai:{any_of(_DOTTED)}))\.(?= ?(?P<next>{LETTER}|\d))")
 def dotted(found: re.Match[str], say: Speaker) -> str | None:
-    written, following = found["form"], found.string[found.end() :].lstrip()[0]
+    written, following = found["form"], found["next"]
     is_word = written.isupper() or (written.islower() and following.isupper())
     return None if is_word or (written in ("Max", "Gen") and following.isupper()) else _expand(found, _DOTTED)
 
 
-@rule(_FIRST, rf"(?P<form>(?ai:{any_of(_NUMBERING)})){_END}\.?{_NUMBER_AHEAD}")
+@rule(_FIRST, rf"(?P<form>(?ai:{any_of(_NUMBERING)})){_END}\.?(?:{_NUMBER_AHEAD}|(?= ?(?ai:no)\b))")
 def numbering(found: re.Match[str], say: Speaker) -> str | None:
-    return None if found[0] in ("pH", "Max") else _expand(found, _NUMBERING)
+    return None if found[0] == "Max" else _expand(found, _NUMBERING)
 
 
-@rule("Nn", rf"(?ai:no){WORD_END}(?:\.?(?P<ahead>{_NUMBER_AHEAD})|{ABBREVIATION_DOT})")
+@rule("Nn", rf"(?ai:no){WORD_END}(?:\.?(?P<ahead>{_NUMBER_AHEAD})|\.(?=of\b)|{ABBREVIATION_DOT})")
 def number(found: re.Match[str], say: Speaker) -> str | None:
     """Tells "flat no 4" and "No. 4" from "no 24-hour service" and "No. 4 days is too long"."""
     place = Place.of(found)
     is_labelled, is_dotted = place.follows(_NUMBERED, 1), found[0].endswith(".")
     if found["ahead"] is None:
         is_number = is_labelled and (is_dotted or place.next_word in cues.COPULAS)
+        is_number = is_number or (is_dotted and place.next_word == "of")
     else:
         is_number = is_labelled or (is_dotted and cues.COUNTED.isdisjoint(place.after()[1:2]))
     return "number" if is_number else None

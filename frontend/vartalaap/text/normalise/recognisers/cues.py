@@ -4,26 +4,33 @@ from vartalaap.text.normalise.place import word_set
 
 # These name a code from anywhere in the sentence.
 CODES = word_set("""
-    otp otps pin mpin tpin code codes passcode password pincode zip zipcode postcode cvv cvc pnr utr rrn uan awb
-    imei crn cif uhid mrn ssn ifsc micr helpline hotline landline extension ext id
+    otp otps pin mpin tpin code codes passcode password pincode zip zipcode postcode cvv cvc pnr utr rrn uan
+    awb imei crn cif uhid mrn ssn ifsc micr helpline hotline landline extension ext id combination
     ओटीपी पिन कोड पासवर्ड पासकोड पिनकोड पीएनआर सीवीवी हेल्पलाइन आईडी एक्सटेंशन
 """)
 NUMBER = word_set("number numbers no num nos # नंबर नम्बर नं संख्या सं क्रमांक sankhya nambar")
+NUMBER_NOUN = word_set("number नंबर")
+# "You are number 125" and "ग्राहकों की संख्या 1200" count.
+BEFORE_COUNT = word_set("are re की ki")
 # These name a code only if they stand right before it.
 NUMBERED = word_set("""
     account acct ac a c card order ticket booking policy invoice complaint reference ref transaction txn claim
     case request application receipt cheque check shipment consignment tracking aadhaar aadhar folio docket
     confirmation reservation prescription rx parcel package phone mobile mob ph tel whatsapp fax contact error
     खाता खाते अकाउंट कार्ड ऑर्डर आर्डर टिकट बुकिंग पॉलिसी शिकायत आवेदन रसीद चेक आधार फ़ोन मोबाइल पार्सल
-    khata khate khaata shikayat visa mastercard rupay amex checking savings care support lead challan licence
-    license passport voucher coupon consumer meter serial ref registration enrollment sr
+    khata khate khaata shikayat visa mastercard rupay amex checking savings care support challan licence
+    license passport voucher coupon consumer meter serial registration enrollment sr cell token
 """)
+# "Order 1250" is its number, but "your order is 1250" its value.
+HAVE_VALUES = word_set(
+    "order cheque check claim invoice transaction txn savings checking voucher coupon meter"
+)
 # The same, even for three digits.
 ROUTES = word_set("flight train फ्लाइट उड़ान ट्रेन गाड़ी gaadi")
 CALLING = word_set("call dial text sms ring helpline कॉल डायल फ़ोन संपर्क एसएमएस phone contact sampark whatsapp")
 ENTERING = word_set("enter type डालें डालिए दर्ज daalein dalein daaliye")
 ENDING = word_set("ending ends end ended खत्म समाप्त अंत khatam khatm starting starts beginning")
-LAST = word_set("last final आखिरी आख़िरी आखरी अंतिम aakhri akhri aakhiri antim")
+LAST = word_set("last final आखिर आखिरी आखरी अंतिम aakhri akhri aakhiri antim")
 DIGITS = word_set("digits digit four अंक डिजिट ank")
 PERIODS = word_set("year quarter period month term fy")
 
@@ -38,7 +45,7 @@ STREETS = word_set("""
 # Labels whose numbers are said as numbers.
 ORDERED = word_set("""
     sector token seat counter page platform gate ward table chapter section route bus pillar berth step rank
-    सेक्टर टोकन सीट काउंटर प्लेटफ़ॉर्म गेट वार्ड बस धारा की ki
+    सेक्टर टोकन सीट काउंटर प्लेटफ़ॉर्म गेट वार्ड बस धारा option
 """)
 
 AMOUNTS = word_set("""
@@ -61,25 +68,32 @@ COUNTED = MONEY | word_set("""
     second seconds sec minute minutes min mins hour hours hrs day days week weeks month months year years
     times digit digits point points unit units item items kg km gb mb ml mg am pm sq square per
     सौ हज़ार लाख करोड़ प्रतिशत फ़ीसदी सेकंड मिनट घंटा घंटे दिन दिनों हफ़्ते हफ़्तों सप्ताह महीने महीना माह साल वर्ष बार
-    बजे तारीख लोग ग्राहक यात्री मरीज़ छात्र कर्मचारी सदस्य किलो ग्राम लीटर मीटर किलोमीटर यूनिट पॉइंट पॉइंट्स वर्ग प्रति
+    बजे तारीख लोग ग्राहक यात्री मरीज़ छात्र कर्मचारी सदस्य किलो ग्राम लीटर मीटर किलोमीटर
+    यूनिट पॉइंट पॉइंट्स वर्ग प्रति
     hazar hazaar karod ghanta ghante din dino hafte mahine saal baar baje tarikh tareekh log logon
 """)
 # What is done with an amount, said after it.
 PAID = word_set("""
-    credited debited deducted paid due pending refunded deposited transferred withdrawn credit debit transfer pay
-    जमा कटे कट बकाया बाकी बचे चुकाएँ भरें भुगतान निकाले ज़्यादा अधिक कम jama kate baaki baki zyada
+    credited debited deducted paid due pending refunded deposited transferred withdrawn credit debit
+    transfer pay जमा कटे कट बकाया बाकी बचे चुकाएँ भरें भुगतान निकाले ज़्यादा अधिक कम
+    jama kate baaki baki zyada
 """)
 BEFORE_YEARS = word_set("in since year until till from by before after fy साल वर्ष सन सन् saal varsh")
+BEFORE_OLD_YEARS = word_set("in since year सन सन्")
 AFTER_YEARS = word_set("में से तक me mein se tak")
 
+HINDI_AT = word_set("पर पे par pe")
 COPULAS = word_set("is are was s be will है हैं था होगा hai hain")
 # They may stand between a label and its number.
 FILLERS = COPULAS | word_set("it that this here as follows now again with in at on , यह ये वह रहा yeh ye")
 OWNERS = word_set("is as the your आपका आपकी आपके ही यह हमारा aapka apka aapki hamara hi")
 CLAUSE_BREAKS = word_set(", ; and but और लेकिन aur")
 NOT_PLURAL = word_set("""
-    is was has as this its his us yes thus does plus unless always across towards onwards afterwards expires
-    ends starts works needs means shows remains belongs matches unlocks opens gives gets arrives departs leaves
-    हैं में करें दें लें रखें डालें भेजें देखें भरें चुनें
+    is was has as this its his us yes thus does plus unless always across towards onwards afterwards
+    expires ends starts works needs means shows remains belongs matches unlocks opens gives gets
+    arrives departs leaves हैं में करें दें लें रखें डालें भेजें देखें भरें चुनें
 """)
-GRAMMAR_WORDS = FILLERS | word_set("to for of and or the a an by from has have when if before after your our")
+GRAMMAR_WORDS = FILLERS | word_set("""
+    to for of and or the a an by from has have when if before after your का की के को से में पर तक और या
+""")
+BEFORE_OBJECTS = word_set("has have had are were crossed reached में ने को पर से तक हमने आपने पास")

@@ -25,7 +25,8 @@ _AMBIGUOUS = frozenset(("Jan", "Mar", "May", "Jun", "Mon", "Wed", "Sat", "Sun"))
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 _EXPIRY = word_set("expiry expires expire expiration exp expiring expired thru valid validity एक्सपायरी वैधता")
-_BEFORE_DATES = word_set("on by due date dated until till before since from dob तारीख दिनांक तिथि tarikh")
+_DATE_LABELS = word_set("due date dated dob तारीख दिनांक तिथि tarikh")
+_BEFORE_DATES = _DATE_LABELS | word_set("on by until till before since from for")
 _AFTER_DATES = word_set("को तक ko tak")
 
 _MONTH_NAME = rf"(?ai:{any_of(_MONTHS)}){WORD_END}"
@@ -33,9 +34,12 @@ _MONTH = rf"(?P<month>{_MONTH_NAME})"
 _DAY = r"[0-3]?\d(?!\d)(?ai:st|nd|rd|th)?"
 _DAYS = rf"(?P<days>{_DAY}(?: ?[-—] ?{_DAY})?)"
 _NO_MORE = rf"(?![:.,]\d|%| ?(?ai:[ap]\.?m\b)| {any_of(cues.COUNTED - {'am', 'pm'})}{WORD_END}){TOKEN_END}"
-_YEAR = rf"(?:\.?(?:,? ?|[-/])(?P<year>(?:1[5-9]|20)\d\d)|(?:[-/]| ?')(?P<short_year>\d\d)(?! ?{_MONTH_NAME})){_NO_MORE}"
+_YEAR = (
+    r"(?:\.?(?:,? ?|[-/])(?P<year>(?:1[5-9]|20)\d\d)"
+    rf"|(?:[-/]| ?')(?P<short_year>\d\d)(?! ?{_MONTH_NAME})){_NO_MORE}"
+)
 _DATE_BEFORE = re.compile(rf"(?:{_MONTH_NAME}\.?(?: {_DAY})?(?:,? \d{{4}})?|\d[-/.]\d\d?[-/.]\d{{2,4}}) ?$")
-_SHORT_NAME = any_of(_SHORT_NAMES)
+_NAME = any_of({*_SHORT_NAMES, *_SHORT_NAMES.values()})
 
 
 def _year(digits: str | None) -> int | None:
@@ -86,10 +90,11 @@ def short(found: re.Match[str], say: Speaker) -> str | None:
         return say.date(Date(int(first), year=_year(second)), place)
     if found[0] == "24/7" or len(second) == 4 or place.next_word in cues.COUNTED or place.next_word == "of":
         return None
+    if found[0] in ("1/2", "1/3", "2/3", "1/4", "3/4"):
+        is_date = place.previous_word == "on" or place.follows(_DATE_LABELS, 3)
+        return _in_either_order(found, None, say) if is_date else None
     padded = first[0] == "0" or second[0] == "0"
-    cued = place.follows(_BEFORE_DATES, 1) or place.follows(_BEFORE_DATES - {"on", "by"}, 3)
-    if found[0] in ("1/2", "1/3", "1/4") and place.previous_word == "by":
-        return None
+    cued = place.follows(_BEFORE_DATES, 1) or place.follows(_DATE_LABELS, 3)
     return _in_either_order(found, None, say) if padded or cued or place.next_word in _AFTER_DATES else None
 
 
@@ -122,7 +127,7 @@ def month_first(found: re.Match[str], say: Speaker) -> str | None:
 @rule("-—", rf"[-—](?= ?(?:\d\d?[-/.]\d\d?[-/.]\d|{_DAY} ?{_MONTH_NAME}|{_MONTH_NAME}\.? \d))")
 def until(found: re.Match[str], say: Speaker) -> str | None:
     """The dash between two dates."""
-    return say.to if _DATE_BEFORE.search(found.string, max(found.start() - 18, 0), found.start()) else None
+    return say.to if _DATE_BEFORE.search(Place.of(found).text_before(22)) else None
 
 
 @rule(r"\d", rf"(?P<first>(?:19|20)\d\d) ?[-—/] ?(?P<last>(?:19|20)?\d\d)(?![-/]\d){_NO_MORE}")
@@ -143,8 +148,8 @@ def years(found: re.Match[str], say: Speaker) -> str | None:
 
 @rule(
     "JFMASONDTW",
-    rf"(?P<first>{WEEKDAY}|{any_of(english.MONTHS)}|{_SHORT_NAME})\b"
-    rf"(?:\.?(?P<link> ?[-—] ?| to | से | and | & |/)(?P<last>{WEEKDAY}|{any_of(english.MONTHS)}|{_SHORT_NAME})\b)?"
+    rf"(?P<first>{_NAME})\b"
+    rf"(?:\.?(?P<link> ?[-—] ?| to | से | and | & |/)(?P<last>{_NAME})\b)?"
     rf"(?:(?<![a-z]{{5}})(?<!May){ABBREVIATION_DOT})?",
 )
 def names(found: re.Match[str], say: Speaker) -> str | None:

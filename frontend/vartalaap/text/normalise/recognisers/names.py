@@ -9,8 +9,9 @@ from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker, english_numbers
 
 _STATES = dict(
-    entry.strip().split(" ", 1)
-    for entry in """
+    re.findall(
+        r"(\w\w) ([\w ]+)",
+        """
     AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut, DE Delaware,
     FL Florida, GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana, IA Iowa, KS Kansas, KY Kentucky,
     LA Louisiana, ME Maine, MD Maryland, MA Massachusetts, MI Michigan, MN Minnesota, MS Mississippi,
@@ -18,13 +19,16 @@ _STATES = dict(
     NY New York, NC North Carolina, ND North Dakota, OH Ohio, OK Oklahoma, OR Oregon, PA Pennsylvania,
     RI Rhode Island, SC South Carolina, SD South Dakota, TN Tennessee, TX Texas, UT Utah, VT Vermont,
     VA Virginia, WA Washington, WV West Virginia, WI Wisconsin, WY Wyoming
-    """.split(",")
+    """,
+    )
 )
 _SENTENCE_OPENERS = word_set("""
-    the a an i it we you he she they this that these those there your our my his her their please kindly if when
-    then and but so do does did is are was can could will would may should what how why where who for in on at
-    to thank thanks yes no call press keep use let go take bring see have aap aapka aapki kripya main hum kya
+    the a an i it we you he she they this that these those there your our my his her their please kindly
+    if when then and but so do does did is are was can could will would may should what how why where who
+    for in on at to thank thanks yes no call press keep use let go take bring see have aap
+    aapka aapki kripya main hum kya
 """)
+_NOT_NAMES = _SENTENCE_OPENERS | cues.DOORS
 # A letter after one of these is a label, not an initial.
 _LETTERED = (
     cues.DOORS
@@ -41,23 +45,22 @@ _HINDI_LETTER = any_of(
     listed("ए बी सी डी ई एफ़ एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई ज़ेड")
 )
 _OPENER = rf"(?ai:{any_of(_SENTENCE_OPENERS)})\b(?!\.)"
+_ON_STREET = re.compile(r"\b(?:on|at|off|near|along)(?: [A-Z][a-z]+){1,3} $")
 _HOUSE_AND_STREET = re.compile(r"\d(?:st|nd|rd|th|(?: [A-Z][a-z.]*){1,3}) $")
 
 
-@rule("DSd", rf"(?P<form>[Dd]r|St|DR(?=\.)|ST(?=\.)){WORD_END}(?:\.(?= ?\S))?(?: ?(?=(?P<name>{LETTER}+)))?")
+@rule("DSd", rf"(?P<form>[Dd]r|St|DR(?=\.)|ST(?=\.)){WORD_END}(?:\.(?= ?\S))?(?= ?(?P<name>{LETTER}*))")
 def title(found: re.Match[str], say: Speaker) -> str | None:
     """Doctor or Saint, unless it ends a street's name."""
-    name, start = found["name"] or "", found.start()
-    is_name = bool(name) and not name.islower() and name.lower() not in _SENTENCE_OPENERS | cues.DOORS
-    is_name = is_name or (len(name) == 1 and found.string.startswith(".", found.end() + 1))
-    if found[0][0] == "D" and re.search(r"\.\d\d $", found.string[max(start - 4, 0) : start]) and not is_name:
+    name, before = found["name"], Place.of(found).text_before(50)
+    is_name = bool(name) and not name.islower() and name.lower() not in _NOT_NAMES
+    is_name = is_name or (len(name) == 1 and found.string.startswith(".", found.end("name")))
+    if found[0][0] == "D" and re.search(r"\.\d\d $", before) and not is_name:
         return "debit"
-    has_house = _HOUSE_AND_STREET.search(found.string, max(start - 50, 0), start)
+    has_house = _HOUSE_AND_STREET.search(before)
     if found[0][0] == "S":
         return "Saint" if is_name and name.isascii() and not has_house else None
-    is_drive = (
-        not is_name and found["form"] == "Dr" and (has_house or Place.of(found).previous_word.istitle())
-    )
+    is_drive = not is_name and found["form"] == "Dr" and (has_house or _ON_STREET.search(before))
     return None if is_drive and name not in ("sahab", "sahib", "ji") else "Doctor"
 
 
@@ -88,7 +91,7 @@ def roman_numeral(found: re.Match[str], say: Speaker) -> str | None:
 
 @rule(
     "A-Z",
-    rf"[A-Z](?:\.[A-Z]){{1,7}}{WORD_END}(?:\.(?= ?[A-Z{DEVANAGARI}])(?! ?{_OPENER})|{ABBREVIATION_DOT})",
+    rf"[A-Z](?:\.[A-Z]){{1,7}}{WORD_END}(?:\.(?= ?[A-Z\d{DEVANAGARI}])(?! ?{_OPENER})|{ABBREVIATION_DOT})",
 )
 def dotted_letters(found: re.Match[str], say: Speaker) -> str:
     """U.S. and R.K. Sharma."""
@@ -102,7 +105,7 @@ def initial(found: re.Match[str], say: Speaker) -> str | None:
     if not is_followed_by_initial and (found["name"].lower() in _SENTENCE_OPENERS or found[0] == "I."):
         return None
     ends_code = len(previous) == 1 or previous.lower() in _LETTERED or not previous.isascii()
-    return None if ends_code or found.string[found.start() - 1 : found.start()].isdigit() else found[0][0]
+    return None if ends_code or Place.of(found).text_before(1).isdigit() else found[0][0]
 
 
 @rule(DEVANAGARI, rf"(?:{_HINDI_LETTER}\. ?){{1,6}}{_HINDI_LETTER}{WORD_END}(?:\.(?= ?[{DEVANAGARI}]))?")

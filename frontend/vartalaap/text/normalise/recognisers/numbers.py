@@ -5,13 +5,15 @@ import re
 from vartalaap.text.normalise.patterns import TOKEN_END, WORD_END
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import cues, units
-from vartalaap.text.normalise.recognisers.quantities import NUMBER, UNIT
+from vartalaap.text.normalise.recognisers.amounts import NUMBER, UNIT
 from vartalaap.text.normalise.recognisers.roles import Role, role_of
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker, english_numbers
 from vartalaap.text.normalise.things import Number
 
 _ROMANISED_ENDINGS = {"a": "ा", "i": "ी", "e": "े"}
+# Matched backwards, so that it stops at the nearest quotation mark.
+_OPEN_QUOTE = re.compile(r'[^"“”]*+(?:“|"(?![\w.,!?।]))')
 _SECRETS = word_set("otp pin passcode ओटीपी")
 _TEMPERATURES = word_set("temp temperature fever high low तापमान बुखार bukhar")
 _BEFORE_DECADES = word_set("the early late mid my your his her their our and or")
@@ -49,15 +51,14 @@ def ordinal(found: re.Match[str], say: Speaker) -> str:
 @rule(r"\d", rf"(?P<value>(?:1\d|20)?\d0)'?s{TOKEN_END}")
 def decade(found: re.Match[str], say: Speaker) -> str | None:
     place, value = Place.of(found), int(found["value"])
-    is_seconds = (
-        value < 100 and found.string[found.start() - 1] != "'" and not place.follows(_BEFORE_DECADES, 1)
-    )
+    is_seconds = value < 100 and place.text_before(1) != "'" and not place.follows(_BEFORE_DECADES, 1)
     return None if is_seconds or not value else re.sub("y$", "ie", english_numbers.year(value)) + "s"
 
 
 @rule(
     r"\d",
-    rf"(?P<sizes>{NUMBER}(?:(?: ?[x×] ?|X|\*){NUMBER}){{1,3}})(?: ?(?P<unit>{UNIT}))?{TOKEN_END}|(?P<times>{NUMBER})[x×]{TOKEN_END}",
+    rf"(?P<sizes>{NUMBER}(?:(?: ?[x×] ?|X|\*){NUMBER}){{1,3}})(?: ?(?P<unit>{UNIT}))?{TOKEN_END}"
+    rf"|(?P<times>{NUMBER})[x×]{TOKEN_END}",
 )
 def dimensions(found: re.Match[str], say: Speaker) -> str | None:
     """10x12 ft and 24x7, and the multiple in "5x points"."""
@@ -99,9 +100,9 @@ def height(found: re.Match[str], say: Speaker) -> str:
     r'(?<=\d)(?:["”]|in\b)|(?<=ft \d )in\b|(?<=\d )in(?:\.(?= [a-z])|(?= (?:long|wide|tall|high|deep|x)\b))',
 )
 def inch_mark(found: re.Match[str], say: Speaker) -> str | None:
-    line = found.string[max(found.start() - 200, 0) : found.start()]
-    closes_quote = found[0] in '"”' and re.search(r'(?:“|(?<![\w.,!?।])")[^"”]*$', line)
-    return None if closes_quote else say.noun(units.INCH, False, Place.of(found))
+    place = Place.of(found)
+    closes_quote = found[0] in '"”' and _OPEN_QUOTE.match(place.text_before(200)[::-1])
+    return None if closes_quote else say.noun(units.INCH, False, place)
 
 
 @rule(r"\d", r"\d++(?:\.\d++){2,}")

@@ -4,11 +4,19 @@ import re
 import unicodedata
 from math import gcd
 
-from vartalaap.text.normalise.patterns import DEVANAGARI, FRACTIONS, LETTER, TOKEN_END, WORD_END, any_of
+from vartalaap.text.normalise.patterns import (
+    DEVANAGARI,
+    FRACTIONS,
+    LATIN,
+    LETTER,
+    TOKEN_END,
+    WORD_END,
+    any_of,
+)
 from vartalaap.text.normalise.place import Place, fold, word_set
 from vartalaap.text.normalise.recognisers import cues, units
+from vartalaap.text.normalise.recognisers.amounts import UNIT
 from vartalaap.text.normalise.recognisers.numbers import round_the_clock
-from vartalaap.text.normalise.recognisers.quantities import UNIT
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker
 from vartalaap.text.normalise.things import Number
@@ -26,10 +34,6 @@ _PERIODS = word_set("""
 _AMOUNT_BEFORE = re.compile(r"\d ?[^\s\d]{0,8} ?$")
 
 
-def _near(place: Place, words: frozenset[str]) -> bool:
-    return place.follows(words, 4) or not words.isdisjoint(place.after()[:2])
-
-
 @rule(
     r"\d",
     rf"(?:(?P<whole>[1-9]\d{{0,2}})[ -])?(?P<above>[1-9]\d?)/(?P<below>[2-9]|1[06])(?:(?:th|rd)s?\b)?"
@@ -37,7 +41,12 @@ def _near(place: Place, words: frozenset[str]) -> bool:
 )
 def fraction(found: re.Match[str], say: Speaker) -> str | None:
     above, below, place = int(found["above"]), int(found["below"]), Place.of(found)
-    if above >= below or gcd(above, below) > 1 or _near(place, _SCORES) or place.follows(_ADDRESSES, 1):
+    if (
+        above >= below
+        or gcd(above, below) > 1
+        or place.is_near(_SCORES, 4, 2)
+        or place.follows(_ADDRESSES, 1)
+    ):
         return None
     return _say_fraction(found, above, below, say)
 
@@ -64,35 +73,34 @@ def slashed(found: re.Match[str], say: Speaker) -> str:
         return round_the_clock(say)
     unit = units.unit_named(found["unit"] or "")
     named = say.noun(unit, False, place) if unit else ""
-    said = [
-        say.code(part) if re.fullmatch(r"0\d+|\d{5,}", part) else say.number(Number.parse(part))
-        for part in parts
-    ]
-    if len(parts) > 2 or any(len(part) > 4 for part in parts):
-        return f"{' slash '.join(said)} {named}"
-    above, below = said
-    if len(parts[0]) > 1 and (_near(place, _PRESSURE) or unit == units.UNITS["mmhg"]):
+    if len(parts) > 2 or any(len(part) > 4 and part.isdigit() for part in parts):
+        return f"{' slash '.join(_say_part(part, say, is_code=True) for part in parts)} {named}"
+    above, below = (_say_part(part, say, is_code=part[0] == "0") for part in parts)
+    if len(parts[0]) > 1 and (place.is_near(_PRESSURE, 4, 2) or unit == units.UNITS["mmhg"]):
         return f"{above} {say.choose('over', 'बटा')} {below} {named}"
-    is_score = _near(place, _SCORES) or (parts[1] in ("5", "10", "100") and not place.follows(_ADDRESSES, 2))
-    if is_score and float(parts[0]) <= float(parts[1]):
+    is_usual_scale = parts[1] in ("5", "10", "100") and not place.follows(_ADDRESSES, 2)
+    if float(parts[0]) <= float(parts[1]) and (is_usual_scale or place.is_near(_SCORES, 4, 2)):
         return say.choose(f"{above} out of {below}", f"{below} में से {above}") + f" {named}"
     return f"{above} {'slash' if say.american else say.choose('by', 'बटा')} {below} {named}"
 
 
-@rule("/", rf"/ ?(?:(?P<unit>{UNIT})|(?P<word>{LETTER}+){WORD_END})")
+def _say_part(part: str, say: Speaker, is_code: bool) -> str:
+    return say.code(part) if is_code and part.isdigit() else say.number(Number.parse(part))
+
+
+@rule("/", rf"/ ?(?:(?P<unit>{UNIT})|(?P<word>(?P<latin>[{LATIN}]+)|[{DEVANAGARI}]+))")
 def per(found: re.Match[str], say: Speaker) -> str | None:
-    after_amount = _AMOUNT_BEFORE.search(found.string, max(found.start() - 12, 0), found.start())
+    place = Place.of(found)
+    after_amount = _AMOUNT_BEFORE.search(place.text_before(12))
     if unit := units.unit_named(found["unit"] or ""):
         is_rate = after_amount or len(found["unit"]) > 1
         return say.choose(f"per {unit.one}", f"प्रति {unit.hindi_one or unit.hindi}") if is_rate else None
     word = found["word"]
     after_sum = after_amount and word.islower() and after_amount[0].strip().isdigit()
-    if not (
-        after_sum
-        or (fold(word) in _PERIODS and (after_amount or Place.of(found).previous_word.endswith("s")))
-    ):
+    is_period = fold(word) in _PERIODS and (after_amount or place.previous_word.endswith("s"))
+    if not (after_sum or is_period):
         return None
-    return f"per {word}" if word.isascii() else f"प्रति {word}"
+    return f"per {word}" if found["latin"] else f"प्रति {word}"
 
 
 @rule("/", rf"/(?= ?\d{{1,3}} ?(?:{UNIT}|(?ai:{any_of(cues.COUNTED)}){WORD_END}))")

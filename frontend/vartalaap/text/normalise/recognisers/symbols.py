@@ -5,7 +5,7 @@ import re
 from vartalaap.text.normalise.patterns import any_of
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import cues
-from vartalaap.text.normalise.recognisers.quantities import SIGN
+from vartalaap.text.normalise.recognisers.amounts import SIGN
 from vartalaap.text.normalise.recognisers.roles import Role, role_of
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker
@@ -50,6 +50,7 @@ _BEFORE_NUMBER = {
 _PRESSING = word_set(
     "press presses pressing dial hit tap by key button sign दबाएँ दबाएं दबाइए दबाये दबाकर बटन dabaye dabayein"
 )
+_SAYS_NUMBER = cues.NUMBER | {"id"}
 _AFTER_NUMBER = re.compile(r"[\d%] ?$")
 
 
@@ -61,17 +62,17 @@ def minus(found: re.Match[str], say: Speaker) -> str | None:
         place = Place(found.string, *found.span("digits"))
         if role_of(digits, place, say.american) in (Role.CODE, Role.DOOR):
             return None
-    return say.choose("minus", "माइनस")
+    return say.minus
 
 
 @rule("*#", r"(?<![*#])[*#](?![*#\w])")
 def key(found: re.Match[str], say: Speaker) -> str | None:
     """A key of the phone."""
     place = Place.of(found)
-    ends_code = found[0] == "#" and place.text[place.start - 1 : place.start].isdigit()
-    if not (ends_code or place.follows(_PRESSING, 4) or not _PRESSING.isdisjoint(place.after()[:3])):
+    ends_code = found[0] == "#" and place.text_before(1).isdigit()
+    if not (ends_code or place.is_near(_PRESSING, 4, 3)):
         return "number" if found[0] == "#" and place.follows(cues.NUMBERED | cues.CODES, 1) else None
-    return "star" if found[0] == "*" else "pound" if say.american else "hash"
+    return say.key(found[0])
 
 
 @rule(
@@ -79,14 +80,12 @@ def key(found: re.Match[str], say: Speaker) -> str | None:
     rf"(?P<sign>{any_of(_BEFORE_NUMBER)}|-(?= \S+ ?=))(?= ?(?:{SIGN}\.? ?)?-?\d|(?<=#)[A-Z]+-?\d)",
 )
 def operator(found: re.Match[str], say: Speaker) -> str | None:
-    sign, start = found["sign"], found.start()
-    if sign in ("*", "→", "->", "^", "-") and not _AFTER_NUMBER.search(
-        found.string, max(start - 2, 0), start
-    ):
+    sign, place = found["sign"], Place.of(found)
+    if sign in ("*", "→", "->", "^", "-") and not _AFTER_NUMBER.search(place.text_before(2)):
         return None
-    if sign == "#" and Place.of(found).follows(cues.NUMBER | {"id"}, 2):
+    if sign == "#" and place.previous_word.lower() in _SAYS_NUMBER:
         return None
-    return say.choose("minus", "माइनस") if sign == "-" else say.choose(*_BEFORE_NUMBER[sign])
+    return say.minus if sign == "-" else say.choose(*_BEFORE_NUMBER[sign])
 
 
 @rule(re.escape("".join(_ALWAYS_SAID)), rf"(?!=>|==[=>])(?<!=){any_of(_ALWAYS_SAID)}")

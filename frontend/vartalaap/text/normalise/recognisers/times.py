@@ -7,15 +7,18 @@ from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import units
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker
+from vartalaap.text.normalise.speakers.hindi import DAY_PARTS, POSTPOSITIONS
 from vartalaap.text.normalise.things import Clock, Number
 
+_MARK_AHEAD = r"(?=\d\d?(?:[:.]\d| ?[AaPpBbबएप]))"
 _RATIOS = word_set("ratio अनुपात")
 
 
 def _clock(n: int) -> str:
     return (
-        rf"(?P<hour{n}>[012]?\d)(?:(?P<mark{n}>[:.])(?P<minute{n}>[0-5]\d)(?::(?P<second{n}>[0-5]\d))?)?(?![:.,]?\d)"
-        rf"(?: ?(?P<half{n}>[AaPp])(?:[Mm]\b|\. ?[Mm]\b{ABBREVIATION_DOT})| ?(?P<hindi_half{n}>ए|पी)\.? ?एम{WORD_END})?"
+        rf"(?P<hour{n}>[012]?\d)(?:(?P<mark{n}>[:.])(?P<minute{n}>[0-5]\d)(?::(?P<second{n}>[0-5]\d))?)?"
+        rf"(?![:.,]?\d)(?: ?(?P<half{n}>[AaPp])(?:[Mm]\b|\. ?[Mm]\b{ABBREVIATION_DOT})"
+        rf"| ?(?P<hindi_half{n}>ए|पी)\.? ?एम{WORD_END})?"
         rf"(?: ?(?P<baje{n}>बजे|(?ai:baje)){WORD_END}|(?<=:\d\d) ?(?P<hours{n}>(?ai:hrs|hours))\b)?"
     )
 
@@ -23,6 +26,11 @@ def _clock(n: int) -> str:
 def _is_marked(found: re.Match[str], n: int) -> bool:
     """Whether this can only be a time: 9.15 and 9 might be plain numbers."""
     return bool(found[f"mark{n}"] == ":" or found[f"half{n}"] or found[f"hindi_half{n}"] or found[f"baje{n}"])
+
+
+def _follows_day_part(place: Place) -> bool:
+    """As in "सुबह 10.30 पर"."""
+    return place.previous_word.lower() in DAY_PARTS and place.next_word in POSTPOSITIONS
 
 
 def _parse(found: re.Match[str], n: int) -> Clock | None:
@@ -35,17 +43,18 @@ def _parse(found: re.Match[str], n: int) -> Clock | None:
     return Clock(hour % 12 or 12, minute, second, half, found[f"baje{n}"] or "")
 
 
-@rule(r"\d", rf"{_clock(1)}(?:{TOKEN_END}|(?=Z\b))")
+@rule(r"\d", rf"{_MARK_AHEAD}{_clock(1)}(?:{TOKEN_END}|(?=Z\b))")
 def time(found: re.Match[str], say: Speaker) -> str | None:
-    if not _is_marked(found, 1) or (clock := _parse(found, 1)) is None:
-        return None
     place = Place.of(found)
+    is_time = _is_marked(found, 1) or (found["mark1"] and _follows_day_part(place))
+    if not is_time or (clock := _parse(found, 1)) is None:
+        return None
     if not clock.half and (place.next_word in _RATIOS or place.follows(_RATIOS, 3)):
         return None
     return say.time(clock, place)
 
 
-@rule(r"\d", rf"{_clock(1)}(?: ?[-—] ?| (?P<link>to|से|se) ){_clock(2)}{TOKEN_END}")
+@rule(r"\d", rf"{_clock(1)}(?: ?[-—] ?| (?P<link>to|से|se) ){_MARK_AHEAD}{_clock(2)}{TOKEN_END}")
 def time_range(found: re.Match[str], say: Speaker) -> str | None:
     if not _is_marked(found, 2) or (first := _parse(found, 1)) is None or (last := _parse(found, 2)) is None:
         return None

@@ -6,7 +6,7 @@ from vartalaap.text.normalise.things import Currency, Noun
 
 def _by_form(table: str) -> dict[str, Noun]:
     """Rows are `written forms | singular | plural, if irregular | Hindi`; `_` is a space within a form."""
-    nouns = {}
+    nouns: dict[str, Noun] = {}
     for row in table.strip().splitlines():
         forms, one, many, *hindi = (cell.strip() for cell in row.split("|"))
         noun = Noun(one, many or one + "s", *hindi)
@@ -36,6 +36,8 @@ CURRENCY_WORDS = {
     **dict.fromkeys(("dollars", "dollar", "डॉलर"), _DOLLAR),
     **dict.fromkeys(("euros", "euro"), _EURO),
 }
+
+KEPT_AS_WRITTEN = frozenset(("rupees", "रुपये", "रुपए", "dollars", "डॉलर"))
 
 SCALE_WORDS = _by_form("""
     hundred सौ sau                          | hundred  | | सौ

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from vartalaap.text.normalise.patterns import listed
-from vartalaap.text.normalise.place import Place
+from vartalaap.text.normalise.place import STOP, Place
 from vartalaap.text.normalise.speakers import english_numbers as numbers
 from vartalaap.text.normalise.speakers.speaker import Speaker
 from vartalaap.text.normalise.things import Clock, Date, Noun
@@ -44,7 +44,11 @@ class English(Speaker):
         return f"{self.cardinal(whole)} and {part}" if whole else part
 
     def noun(self, noun: Noun, is_one: bool, place: Place) -> str:
-        describes = place.previous_word in ("a", "an", "An") and place.next_word  # a five dollar fee
+        article = place.previous_word
+        is_article = article in ("a", "an", "An") or (
+            article == "A" and place.before(20)[1:2] in ([], [STOP])
+        )
+        describes = is_article and place.next_word  # a five dollar fee
         return noun.one if is_one or describes else noun.many
 
     def date(self, date: Date, place: Place) -> str:

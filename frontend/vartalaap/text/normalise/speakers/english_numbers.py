@@ -2,8 +2,10 @@
 
 from vartalaap.text.normalise.patterns import listed
 
-SMALL = listed("""zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen""")
+SMALL = listed("""
+    zero one two three four five six seven eight nine
+    ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen
+""")
 TENS = listed("twenty thirty forty fifty sixty seventy eighty ninety")
 
 Scales = tuple[tuple[int, str], ...]

@@ -53,6 +53,14 @@ class Speaker(ABC):
     def to(self) -> str:
         return self.choose("to", "से")
 
+    @property
+    def minus(self) -> str:
+        return self.choose("minus", "माइनस")
+
+    def key(self, key: str) -> str:
+        """The phone's * or #."""
+        return "star" if key == "*" else "pound" if self.american else "hash"
+
     def number(self, number: Number) -> str:
         if len(number.whole) > _LONGEST_CARDINAL:
             whole = self.code(number.whole)
