@@ -43,6 +43,9 @@ def spelled(words):
         ("Temp:-5°C", "Temp: minus five degrees Celsius"),
         ("from 1/2 to 3/4", "from half to three quarters"),
         ("में 345678 घर", "में three lakh forty five thousand six hundred seventy eight घर"),
+        ("ticket 1845 का है", "ticket one thousand eight hundred forty five का है"),
+        ("Say yes or no. 2 options.", "Say yes or no. two options."),
+        ("Wait a sec. 5 left.", "Wait a sec. five left."),
         ("10⁵", "ten to the power of five"),
         ("1②", "one, two"),
         ("12/3 MG Road", "twelve by three MG Road"),
@@ -101,6 +104,7 @@ def test_a_full_stop_ends_a_sentence_and_nothing_else(text, spoken):
         ("A cat and I chose plan A today", "A"),
         ("PAN AIBPD1234E", "A I B P D E"),
         ("Your PNR is HAXQEM.", "PNR H A X Q E M"),
+        ("cash OR card, NOT both", ""),
         ("at 5 AM", "A M"),
     ],
 )

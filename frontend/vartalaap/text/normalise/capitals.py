@@ -19,12 +19,13 @@ _LOOK_LIKE_WORDS = word_set("""
 """)
 # Spelled unless the words around them are in capitals too.
 _WORDS_WHEN_SHOUTED = word_set("""
-    us it am who in or me hi ka ki ke ko se ne ho na ye wo ji le de lo an as at ab aa ek pe tu di li ja la
+    us it am who hi ka ki ke ko se ne ho na ye wo ji le de lo ab aa ek pe tu di li ja la
     hai kya aap aaj kal koi aur bhi tak mat kar yeh woh liye kab jab hum din nhi gya raj ali
 """)
 _SAID_AS_WORDS = word_set("""
     pin pan sim nasa cibil sebi aiims ulip nach sip jio ola bhim isro nabard trai rera covid aids fedex amex
-    paytm gif wifi ok no on do go to be by he if is my of oh so up we om has was are his its did had
+    paytm gif wifi ok no on do go to be by he if is my of oh so up we om
+    in or me an as at non has was are his its did had
 """)
 # Only the short words are needed: the shape of a longer one tells whether it can be said.
 _SHORT_WORDS = frozenset(

@@ -31,7 +31,7 @@ _TRAILING = _table("""
     avg=average pymt,pmt=payment n/a=not_applicable p.a=per_annum t&c,t&cs,tnc=terms_and_conditions
     hrs=hours mins=minutes yrs=years kg,kgs=kilograms km,kms=kilometers rs=rupees ph.d,phd=P_H_D
     b.tech=B_Tech m.tech=M_Tech b.com=B_Com a.m=A_M p.m=P_M mbps=M_B_P_S mpin=M_PIN tpin=T_PIN
-    &_co=and_Company
+    &_co=and_Company at&t=A_T_and_T
 """)
 # These are also words or names, and count only with their dot.
 _DOTTED = _table("""
@@ -53,7 +53,7 @@ _NUMBERED = (
     cues.CODES | cues.NUMBERED | cues.DOORS | cues.ORDERED | cues.ROUTES | word_set("serial vehicle reg")
 )
 # Written so, they stand for something else: RD is a recurring deposit.
-_INITIALS = frozenset(listed("MS ms NR LT PH pH RM PG LN RD SEC EG JN"))
+_INITIALS = frozenset(listed("MS ms NR LT lt PH pH RM PG LN RD SEC sec EG JN"))
 _COOLED = word_set("coach bus room repair service chair")
 _AMOUNT = re.compile(r"(?:\d|/-|%) ?$")
 _FIRST = "A-Za-z&डपनसलकरमद"
@@ -107,5 +107,8 @@ def number(found: re.Match[str], say: Speaker) -> str | None:
         is_number = is_labelled and (is_dotted or place.next_word in cues.COPULAS)
         is_number = is_number or (is_dotted and place.next_word == "of")
     else:
-        is_number = is_labelled or (is_dotted and cues.COUNTED.isdisjoint(place.after()[1:2]))
+        is_answer = place.previous_word in ("or", "say", "said") or not cues.COUNTED.isdisjoint(
+            place.after()[1:2]
+        )
+        is_number = is_labelled or (is_dotted and not is_answer)
     return "number" if is_number else None

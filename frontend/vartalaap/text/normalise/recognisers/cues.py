@@ -22,9 +22,9 @@ NUMBERED = word_set("""
     license passport voucher coupon consumer meter serial registration enrollment sr cell token
 """)
 # "Order 1250" is its number, but "your order is 1250" its value.
-HAVE_VALUES = word_set(
-    "order cheque check claim invoice transaction txn savings checking voucher coupon meter"
-)
+HAVE_VALUES = word_set("""
+    order cheque check claim invoice transaction txn savings checking voucher coupon meter package flight
+""")
 # The same, even for three digits.
 ROUTES = word_set("flight train फ्लाइट उड़ान ट्रेन गाड़ी gaadi")
 CALLING = word_set("call dial text sms ring helpline कॉल डायल फ़ोन संपर्क एसएमएस phone contact sampark whatsapp")
@@ -82,8 +82,10 @@ BEFORE_YEARS = word_set("in since year until till from by before after fy सा
 BEFORE_OLD_YEARS = word_set("in since year सन सन्")
 AFTER_YEARS = word_set("में से तक me mein se tak")
 
-HINDI_AT = word_set("पर पे par pe")
 COPULAS = word_set("is are was s be will है हैं था होगा hai hain")
+HINDI_OF = word_set("का की के ka ki ke")
+PRICED = COPULAS | word_set("plan recharge pack speed प्लान रिचार्ज")
+HINDI_AT = word_set("पर पे par pe")
 # They may stand between a label and its number.
 FILLERS = COPULAS | word_set("it that this here as follows now again with in at on , यह ये वह रहा yeh ye")
 OWNERS = word_set("is as the your आपका आपकी आपके ही यह हमारा aapka apka aapki hamara hi")

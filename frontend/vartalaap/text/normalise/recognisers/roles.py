@@ -89,6 +89,8 @@ def _by_label(digits: str, before: list[str], after: list[str]) -> Role | None:
         if (owner in cues.ORDERED or owner in cues.BEFORE_COUNT) and len(digits) < 6:
             return Role.COUNT
         return Role.DOOR if owner in cues.DOORS and len(digits) <= _LONGEST_DOOR else Role.CODE
+    if _is_price(digits, after):
+        return Role.COUNT
     if label in cues.DOORS and len(digits) <= _LONGEST_DOOR and not links:
         is_offer = label == "flat" and not cues.AMOUNTS.isdisjoint(after[:2])
         return Role.COUNT if is_offer else Role.DOOR
@@ -179,6 +181,11 @@ def _code_named_in_sequel(after: list[str]) -> bool:
 
 def _is_plural(words: list[str]) -> bool:
     return any(word.endswith(_PLURAL_ENDINGS) and word not in cues.NOT_PLURAL for word in words)
+
+
+def _is_price(digits: str, after: list[str]) -> bool:
+    """As in "ticket 1845 का है" and "1499 का plan"."""
+    return len(digits) < 6 and len(after) > 1 and after[0] in cues.HINDI_OF and after[1] in cues.PRICED
 
 
 def _is_round(digits: str) -> bool:
