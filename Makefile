@@ -17,8 +17,12 @@ lint: .venv/.test
 	$(BIN)/mypy
 
 # Speed beside kokoro-onnx. Run it on an idle machine.
-bench: serving .venv-peers/.ready
+bench: serving .venv/.test .venv-peers/.ready
 	$(BIN)/python -m perf.speed
+
+# The report on every voice. `make quality QUICK=1` takes about a minute.
+quality: serving .venv/.test .venv-judges/.ready
+	$(BIN)/python -m perf.with_server .venv-judges/bin/python -m perf.quality $(if $(QUICK),--quick)
 
 # Refits all that depends on the voices: the streaming statistics, the level probe and loudness.
 fit: serving
