@@ -25,15 +25,15 @@ class Rendition:
         self._received_at = received_at
         self._ordered_at = time.perf_counter()
         self._engine_ms: float | None = None
+        self._encoder = encoder_for(cast(Format, request.format))
         self._profile = cast(Profile, request.profile) if request.postfx else None
         self._effects: list[Effect] = []
         if order.expression.whispered:
             self._effects.append(Whisperer(order.seed if order.temperature else 0))
         if self._profile:
             lufs = loudness.of(order.voice, order.expression, self._profile)
-            self._effects.append(OutputChain(self._profile, lufs))
+            self._effects.append(OutputChain(self._profile, lufs, self._encoder.headroom_db))
         self._framer = Framer()
-        self._encoder = encoder_for(cast(Format, request.format))
         self._samples = 0
         self._frames = 0
 

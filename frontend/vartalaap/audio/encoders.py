@@ -16,6 +16,8 @@ class Encoder(Protocol):
     """For one utterance: `header`, any number of `encode`, then `finish`. Each may give no bytes."""
 
     content_type: str
+    # How much lower peaks must be going in, to be under the ceiling once decoded.
+    headroom_db: float
 
     def header(self, total_samples: int | None = None) -> bytes: ...
 

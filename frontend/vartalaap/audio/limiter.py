@@ -32,7 +32,8 @@ class Release:
 class Limiter:
     """Gives out as many blocks as it takes, `DELAY` blocks late."""
 
-    def __init__(self) -> None:
+    def __init__(self, headroom_db: float = 0.0) -> None:
+        self._ceiling = CEILING * amplitude(-headroom_db)
         self._held = np.zeros((DELAY, BLOCK), dtype=np.float32)
         self._release = Release()
         self._excess = np.ones(2 * ATTACK)
@@ -41,8 +42,8 @@ class Limiter:
         count = len(blocks)
         audio = np.concatenate([self._held, blocks])
         self._held = audio[count:]
-        envelope = self._release.process(true_peaks(audio[DELAY - 2 :], above=CEILING))
-        excess = np.concatenate([self._excess, np.maximum(envelope / CEILING, 1)])
+        envelope = self._release.process(true_peaks(audio[DELAY - 2 :], above=self._ceiling))
+        excess = np.concatenate([self._excess, np.maximum(envelope / self._ceiling, 1)])
         self._excess = excess[count:]
         # The least gain that a nearby block allows, averaged over the attack: a ramp that is down in time.
         gains = np.correlate(1 / highest_of(ATTACK + 1, excess), np.ones(ATTACK)) / ATTACK

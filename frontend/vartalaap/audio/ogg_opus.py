@@ -38,6 +38,7 @@ class OpusEncoder:
     """Call `header` first."""
 
     content_type = "audio/ogg"
+    headroom_db = 0.6
 
     def __init__(self) -> None:
         self._codec = _Codec()

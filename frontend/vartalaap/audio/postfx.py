@@ -21,11 +21,12 @@ class OutputChain:
     """For one utterance. The output is as long as the input and in step with it, however that is cut.
 
     `source_lufs` is what `source_loudness` measures on typical speech of the voice, under the same profile.
+    `headroom_db` keeps peaks that much lower, for a codec whose decoder raises them.
     """
 
-    def __init__(self, profile: Profile, source_lufs: float) -> None:
+    def __init__(self, profile: Profile, source_lufs: float, headroom_db: float = 0.0) -> None:
         self._stages: list[Filter | DeEsser | Leveller | _FadeIn | limiter.Limiter]
-        self._stages = [*_tone(profile), Leveller(source_lufs), _FadeIn(), limiter.Limiter()]
+        self._stages = [*_tone(profile), Leveller(source_lufs), _FadeIn(), limiter.Limiter(headroom_db)]
         self._partial_block = np.zeros(0, dtype=np.float32)
         self._lead_in = limiter.DELAY * BLOCK
         self._owed = 0
