@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from vartalaap_engine.contract import CONDITION_WIDTH
 from vartalaap_export.kokoro.generator import HIDDEN, Generator
-from vartalaap_export.kokoro.layers import STYLE, masked_mean, masked_moments
+from vartalaap_export.kokoro.layers import STYLE, masked_mean, masked_moments, repeated
 
 FITTED = Path(__file__).with_name("foresight.pt")
 SILENT_DB = -80.0
@@ -22,7 +22,7 @@ def find_clues(generator: Generator, features: Tensor, timbre: Tensor, mask: Ten
     """Clues to the statistics deep in the generator: those of its first layers, pitch and voice."""
     upsample, first = generator.first_layers()
     x = upsample(F.leaky_relu(features[:, :HIDDEN], 0.1) * mask)
-    fine_mask = F.interpolate(mask, scale_factor=10.0)
+    fine_mask = repeated(mask, 10)
     mean, deviation = masked_moments(x, fine_mask)
     scale, shift = first.affine.scale_and_shift(timbre, mean, deviation)
     convolved = first((x * scale + shift) * fine_mask, lambda normal, _: normal, padded=True)

@@ -25,7 +25,7 @@ from vartalaap_export.foresight import Foresight
 from vartalaap_export.weights import load_kokoro
 
 # Blends outside the catalogue are there for the sake of operators' own voices.
-RANDOM_BLENDS = 800
+RANDOM_BLENDS = 1500
 PROMPTS_PER_VOICE = 36
 
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from vartalaap_export.kokoro.layers import STYLE, BiLstm, StyledBlock, doubled, masked_mean, padding_mask
+from vartalaap_export.kokoro.layers import STYLE, BiLstm, StyledBlock, masked_mean, padding_mask, repeated
 from vartalaap_export.kokoro.phonemes import with_style
 from vartalaap_export.kokoro.source import running_phase
 
@@ -65,7 +65,7 @@ class FrameModel(nn.Module):
 
         prosody = self.lstm(with_style(prosody, prosody_style), mask)
         pitch = self.pitch(prosody, prosody_style, mask)
-        pitch = bend(pitch, doubled(semitones[:, None]), pitch_range[:, None])
+        pitch = bend(pitch, repeated(semitones[:, None]), pitch_range[:, None])
         energy = self.energy(prosody, prosody_style, mask)
 
         curves = [self.pitch_per_frame(pitch), self.energy_per_frame(energy)]

@@ -14,8 +14,9 @@ def padding_mask(lengths: Tensor, like: Tensor) -> Tensor:
     return (positions < lengths)[:, None].to(like.dtype)
 
 
-def doubled(x: Tensor) -> Tensor:
-    return F.interpolate(x, scale_factor=2.0)
+def repeated(x: Tensor, times: int = 2) -> Tensor:
+    """Each position so many times over. TensorRT cannot compile `interpolate` after an LSTM."""
+    return x[..., None].expand(-1, -1, -1, times).flatten(2)
 
 
 def masked_mean(x: Tensor, mask: Tensor) -> Tensor:
@@ -108,7 +109,7 @@ class StyledBlock(nn.Module):
         shortcut = self.shortcut(x)
         x = F.leaky_relu(self.norm1(x, style, mask), 0.2) * mask
         if self.upsample is not None:
-            shortcut, mask = doubled(shortcut), doubled(mask)
+            shortcut, mask = repeated(shortcut), repeated(mask)
             x = self.upsample(x) * mask
         x = F.leaky_relu(self.norm2(self.conv1(x), style, mask), 0.2) * mask
         return (self.conv2(x) + shortcut) * 0.5**0.5, mask
