@@ -16,8 +16,9 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 RESERVE_SECONDS = 0.35
 # A newcomer cannot get in while a batch runs, so calls are added to one only up to this cost.
 BATCH_SECONDS = 0.25
-# Newcomers that start together all need more audio at the same moment, so their batches are shorter.
-NEWCOMER_BATCH_SECONDS = 0.03
+# A batch this short is always worth making: it is how a fast device catches up when it is behind.
+# It is also all that newcomers get, as those who start together need more audio at the same moment.
+SHORT_BATCH_SECONDS = 0.03
 MAX_BATCH = 32
 # After its first frame a stream needs two more windows at once, which cost about as much again.
 OPENING_COST_FACTOR = 2.0
@@ -72,8 +73,8 @@ def pick_batch(streams: Sequence[S], costs: Costs, now: float) -> list[S]:
     spare = _spare_seconds(playing, now)
 
     if newcomers and newcomers[0].seconds_to_audio <= spare:
-        return _fill(newcomers, costs, min(NEWCOMER_BATCH_SECONDS, spare))
-    return _fill(playing, costs, min(BATCH_SECONDS, spare))
+        return _fill(newcomers, costs, min(SHORT_BATCH_SECONDS, spare))
+    return _fill(playing, costs, max(SHORT_BATCH_SECONDS, min(BATCH_SECONDS, spare)))
 
 
 def _fill(queue: Sequence[_Candidate[S]], costs: Costs, seconds: float) -> list[S]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 from litestar import get, post
-from litestar.params import Parameter
+from litestar.params import FromQuery, QueryParameter
 
 from vartalaap.accounts.usage import UsagePage
 from vartalaap.api.auth import authenticate, service_of
@@ -72,6 +72,8 @@ async def normalize(request: HttpRequest) -> Reading:
 
 @get("/v1/usage")
 async def usage(
-    request: HttpRequest, limit: Annotated[int, Parameter(ge=1, le=MAX_PAGE)] = 100, cursor: str | None = None
+    request: HttpRequest,
+    limit: Annotated[int, QueryParameter(ge=1, le=MAX_PAGE)] = 100,
+    cursor: FromQuery[str | None] = None,
 ) -> UsagePage:
     return await service_of(request).ledger.usage(await authenticate(request), limit, cursor)

@@ -71,7 +71,7 @@ class Engine:
             while number < len(order.chunks):
                 result, error = await self._next(responses)
                 if error is not None:
-                    raise _failure(error, order, number)
+                    raise caller_error(error, order, number)
                 self.last_heard = time.monotonic()
                 samples, chunk = result.as_numpy("audio"), ChunkInfo(*result.as_numpy("chunk").tolist())
                 received += len(samples)
@@ -116,7 +116,7 @@ async def _request(order: Order) -> AsyncIterator[dict[str, Any]]:
     yield {"model_name": TTS.name, "inputs": inputs}
 
 
-def _failure(error: InferenceServerException, order: Order, number: int) -> ApiError:
+def caller_error(error: InferenceServerException, order: Order, number: int) -> ApiError:
     if FRAME_CAP_ERROR in error.message():
         chunk = order.chunks[number]
         return ApiError(
