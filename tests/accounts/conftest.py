@@ -1,6 +1,6 @@
 import pytest
-from tests.postgres import new_database
 
+from tests.postgres import new_database
 from vartalaap.accounts.database import database
 from vartalaap.settings import Settings
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.audio.signals import babble, decibels
 
+from tests.audio.signals import babble, decibels
 from vartalaap.audio import ogg_opus
 from vartalaap.audio.encoders import check_codecs, encoder_for
 from vartalaap_engine.contract import SAMPLE_RATE

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import signal
-from tests.audio.signals import babble, decibels, ebur128, hiss, loudness, tone
 
+from tests.audio.signals import babble, decibels, ebur128, hiss, loudness, tone
 from vartalaap.audio.pcm import pcm16
 from vartalaap.audio.postfx import OutputChain, source_loudness
 from vartalaap_engine.contract import SAMPLE_RATE

@@ -77,9 +77,7 @@ def test_windows_join_into_exactly_the_whole(run, voices):
     score = compose(infer, chunk(voices["kiara"], PHONEMES[0]))
     whole = vocode(infer, score, range(score.steps))
     edges = [0, 8, 36, 37, 90, score.steps]
-    joined = np.concatenate(
-        [vocode(infer, score, range(*edge)) for edge in pairwise(edges)]
-    )
+    joined = np.concatenate([vocode(infer, score, range(*edge)) for edge in pairwise(edges)])
     assert len(joined) == score.steps * STEP_SAMPLES
     assert np.abs(joined - whole).max() < 1e-4 < 0.1 < np.abs(whole).max()
 

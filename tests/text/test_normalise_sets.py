@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from tests.data.score import accepted
 
+from tests.data.score import accepted
 from vartalaap.text.normalise import normalise
 from vartalaap.text.words import written
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from tests.data.score import accepted
 
+from tests.data.score import accepted
 from vartalaap.text.normalise import normalise
 from vartalaap.text.romanised import to_devanagari
 from vartalaap.text.words import Word, written

@@ -7,8 +7,8 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.data.score import fold
 
+from tests.data.score import fold
 from vartalaap.text.romanised import looks_indian, spell_in_devanagari
 
 SYLLABLES = re.compile("(?:[अ-औ][ँंः]?|[क-ह]़?(?:्|[ा-ौ]?[ँंः]?))+")
