@@ -74,6 +74,10 @@ def main() -> None:
         "Paragraphs": paragraphs,
         "4,000 characters": [paragraph("kiara", 4000)],
     }
+    # The worst case for a stall: next to nothing to play while the longest chunk is prepared.
+    sets["A word, then a clause"] = [
+        Line("kiara", "Hi. " + "the van goes past the market and over the bridge " * 10)
+    ]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with fresh_server() as server, subprocess.Popen([*PEER, weights_file(settings)], **pipes) as process:
         api, peer = server.new_client(), Peer(process, settings)

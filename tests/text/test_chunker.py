@@ -164,3 +164,9 @@ def test_chunks_hold_every_word_and_fit_the_model(runs):
         assert len(piece.phonemes) <= MAX_PHONEMES
         assert [piece.phonemes[slice(*span)] for span in piece.word_ranges] == [w.text for w in piece.words]
     assert all(one.words[-1].after for one, other in pairwise(chunks) if other.words[0].joined)
+
+
+def test_the_pause_after_a_short_opening_covers_a_very_long_chunk():
+    assert [piece.pause_s for piece in chunks_of(f"hi. {clause(100)}.")] == [0.35, 0.2]
+    first, second, _ = chunks_of(f"hi. {clause(500)}. {clause(500)}.")
+    assert first.pause_s > 1 and second.pause_s == 0.35

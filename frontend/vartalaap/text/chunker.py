@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 
 import msgspec
 
@@ -22,6 +22,9 @@ _LIMIT = MAX_TOKENS * PHONEMES_PER_TOKEN
 _LONG_OPENING = 60
 _SHORTEST_PHRASE = 12
 _GROWTH = 4
+# For each phoneme, on a slow CPU and in a quick voice. Where a very long chunk follows a word or two,
+# the pause between them grows to cover it, and the listener never runs dry.
+_PREPARING_S, _SPEAKING_S = 0.003, 0.05
 
 _SENTENCE_MARKS = frozenset(".!?।")
 _CLAUSE_MARKS = frozenset(",;:—…")
@@ -60,7 +63,8 @@ def chunk(words: list[Word], sounds: list[str]) -> list[Chunk]:
     cuts = passage.natural_cuts()
     if len(cuts) > MAX_CHUNKS:
         cuts = passage.packed(cuts)
-    return [passage.chunk(start, end) for start, end in pairwise([0, *cuts])]
+    spans = pairwise([0, *cuts])
+    return [passage.chunk(start, end, next_end) for (start, end), next_end in zip_longest(spans, cuts[1:])]
 
 
 def _tokens(phonemes: int) -> int:
@@ -118,15 +122,21 @@ class _Passage:
                 return self._loosest(allowed, natural[0])
         raise ApiError(413, f"text splits into {len(tightest)} chunks; max {MAX_CHUNKS}")
 
-    def chunk(self, start: int, end: int) -> Chunk:
+    def chunk(self, start: int, end: int, next_end: int | None) -> Chunk:
         words = self._words[start:end]
         phonemes = " ".join(self._spoken[start:end])
         ranges = []
         for index, word in enumerate(words, start):
             first = self._offsets[index] - self._offsets[start] + len(_marks(word.before))
             ranges.append((first, first + len(self._sounds[index])))
-        pause_s = _FINAL_PAUSE_S if end == len(self._words) else _pause_s(words[-1])
+        pause_s = (
+            _FINAL_PAUSE_S if next_end is None else max(_pause_s(words[-1]), self._wait_s(end, next_end))
+        )
         return Chunk(written(words), _tokens(len(phonemes)), words, phonemes, ranges, pause_s)
+
+    def _wait_s(self, start: int, end: int) -> float:
+        """How much longer this chunk may take to prepare than the speech before it lasts."""
+        return self._size(start, end) * _PREPARING_S - self._offsets[start] * _SPEAKING_S
 
     def _size(self, start: int, end: int) -> int:
         return self._offsets[end] - self._offsets[start] - 1
