@@ -1,5 +1,6 @@
 """`vartalaap serve` from start to stop, and what it says when it cannot start."""
 
+import json
 import os
 import re
 import signal
@@ -17,6 +18,7 @@ from vartalaap.engine.triton import explain_failure
 from vartalaap.errors import SetupError
 from vartalaap.settings import Settings
 
+LONG = "This goes on for a long time. " * 50
 OWN_VOICE = """
 [zoya]
 language = "hi-IN"
@@ -54,13 +56,18 @@ def test_a_first_run_then_ctrl_c_then_a_second_run_and_a_dead_model(tmp_path, po
         assert api.post(text="जी।", voice="zoya", stream=False).status_code == 200
         started = descendants(process.pid)
         assert len(started) == 5, "Triton and a process for each model"
+        with api.socket() as connection:
+            connection.send(json.dumps({"text": LONG}))
+            connection.recv(timeout=30)
+            process.send_signal(signal.SIGINT)
+            process.wait(30)
     assert process.returncode == 0 and not any(map(alive, started))
 
     with server.running() as process:
         assert "vt_live_" not in server.log.read_text() and "keys create" in server.log.read_text()
         assert len(api.get("/v1/usage").json()["entries"]) == 2
         started = descendants(process.pid)
-        playing = api.post(text="This goes on for a long time. " * 50, voice="kiara")
+        playing = api.post(text=LONG, voice="kiara")
         os.kill(
             next(pid for pid in started if b"/vocoder/" in Path(f"/proc/{pid}/cmdline").read_bytes()),
             signal.SIGKILL,

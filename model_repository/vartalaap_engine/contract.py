@@ -24,6 +24,8 @@ CONDITION_WIDTH = 18_432
 
 # The one failure of `tts` that callers are told about in detail.
 FRAME_CAP_ERROR = "frame cap reached"
+# A request to `tts` with this parameter stops the earlier one that has its id.
+STOP_PARAMETER = "stop"
 
 Tensors = Mapping[str, NDArray[Any]]
 

@@ -1,13 +1,15 @@
 """The decoupled `tts` model: Triton's side of the engine loop."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import triton_python_backend_utils as pb
 from numpy.typing import NDArray
 
-from vartalaap_engine.contract import TTS, ChunkInfo, Model, Tensors
+from vartalaap_engine.contract import STOP_PARAMETER, TTS, ChunkInfo, Model, Tensors
 from vartalaap_engine.loop import EngineLoop
 from vartalaap_engine.networks import Chunk
 from vartalaap_engine.stream import SpeechStream
@@ -19,13 +21,19 @@ class TritonPythonModel:
     def initialize(self, args: dict[str, str]) -> None:
         require_numpy_1()
         self._loop = EngineLoop()
+        self._listeners: WeakValueDictionary[str, _Sender] = WeakValueDictionary()
 
     def execute(self, requests: list[Any]) -> None:
         for request in requests:
-            chunks = _chunks(from_triton(request.inputs()))
             listener = _Sender(request.get_response_sender())
+            if json.loads(request.parameters()).get(STOP_PARAMETER):
+                if stopped := self._listeners.get(request.request_id()):
+                    stopped.left = True
+                listener.close(None)
+                continue
+            self._listeners[request.request_id()] = listener
             try:
-                self._loop.add(SpeechStream(chunks, _infer, listener))
+                self._loop.add(SpeechStream(_chunks(from_triton(request.inputs())), _infer, listener))
             except ValueError as error:
                 listener.close(error)
 
@@ -57,6 +65,7 @@ def _infer(model: Model, inputs: Tensors) -> Tensors:
 class _Sender:
     def __init__(self, sender: Any) -> None:
         self._sender = sender
+        self.left = False
 
     def send(self, audio: NDArray[np.float32], chunk: ChunkInfo) -> None:
         outputs = dict(zip(TTS.outputs, [audio, np.array(chunk, np.int32)], strict=True))
@@ -67,4 +76,5 @@ class _Sender:
         self._sender.send(response, flags=pb.TRITONSERVER_RESPONSE_COMPLETE_FINAL)
 
     def has_left(self) -> bool:
-        return bool(self._sender.is_cancelled())
+        # The stream itself is cancelled only if the frontend dies.
+        return self.left or bool(self._sender.is_cancelled())

@@ -37,7 +37,7 @@ def test_separate_calls_merge_into_batches_and_each_gets_its_own_answer(server, 
         }
         for _ in range(8)
     ]
-    with InferenceServerClient(re.search(r"unix:\S+", log)[0]) as triton:
+    with InferenceServerClient(re.search(r"Service at (unix:.*:0)", log)[1]) as triton:
 
         def vocode(call):
             inputs = [

@@ -4,22 +4,24 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from tritonclient.grpc.aio import InferenceServerClient, InferInput
-from tritonclient.utils import InferenceServerException, np_to_triton_dtype
+from tritonclient.grpc.aio import InferenceServerClient, InferResult
+from tritonclient.utils import InferenceServerException
 
 from vartalaap.audio.blocks import Samples
 from vartalaap.audio.framing import FRAME_SECONDS
+from vartalaap.engine.call import Call
 from vartalaap.errors import ApiError
 from vartalaap.text.chunker import Chunk
 from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.voices.expressions import NEUTRAL, Expression
 from vartalaap.voices.voice import Voice
-from vartalaap_engine.contract import FRAME_CAP_ERROR, TTS, ChunkInfo
+from vartalaap_engine.contract import FRAME_CAP_ERROR, TTS, ChunkInfo, Tensors
 from vartalaap_engine.timing import Delivery
 
 logger = logging.getLogger(__name__)
@@ -57,21 +59,26 @@ class Piece(NamedTuple):
 class Engine:
     def __init__(self, address: str) -> None:
         self._client = InferenceServerClient(address)
+        self._reading: set[asyncio.Task[None]] = set()
         # When any stream last got audio, on the monotonic clock.
         self.last_heard = -math.inf
 
     async def aclose(self) -> None:
+        if self._reading:
+            await asyncio.wait(self._reading, timeout=1)
         await self._client.close()
 
     async def speak(self, order: Order) -> AsyncGenerator[Piece, None]:
         """Closing the generator, or cancelling its reader, stops the engine at the next window."""
-        responses = self._client.stream_infer(_request(order))
+        call = Call(self._client, _tensors(order))
+        self._reading.add(call.reading)
+        call.reading.add_done_callback(self._reading.discard)
         number = received = 0
         try:
             while number < len(order.chunks):
-                result, error = await self._next(responses)
-                if error is not None:
-                    raise caller_error(error, order, number)
+                result = await self._next(call)
+                if isinstance(result, InferenceServerException):
+                    raise caller_error(result, order, number)
                 self.last_heard = time.monotonic()
                 samples, chunk = result.as_numpy("audio"), ChunkInfo(*result.as_numpy("chunk").tolist())
                 received += len(samples)
@@ -79,24 +86,24 @@ class Engine:
                     number, received = number + 1, 0
                 yield Piece(samples, chunk, ends_chunk)
         finally:
-            responses.cancel()
+            call.end(cut_short=number < len(order.chunks))
 
-    async def _next(self, responses: Any) -> Any:
+    async def _next(self, call: Call) -> InferResult | InferenceServerException:
         """A stream that is well ahead may wait long for its turn, so silence counts only if all share it."""
-        response = asyncio.ensure_future(anext(responses))
-        try:
-            while not (await asyncio.wait([response], timeout=LONGEST_SILENCE_SECONDS))[0]:
-                if time.monotonic() - self.last_heard >= LONGEST_SILENCE_SECONDS:
-                    raise TimeoutError("it has fallen silent")
-            return response.result()
-        except (InferenceServerException, StopAsyncIteration, TimeoutError) as error:
-            logger.error("the engine is gone: %s", error)
-            raise ApiError(500, "worker gone") from None
-        finally:
-            response.cancel()
+        asked_at = time.monotonic()
+        response = None
+        while (patience := max(asked_at, self.last_heard) + LONGEST_SILENCE_SECONDS - time.monotonic()) > 0:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    response = await call.responses.get()
+                break
+        if response is None:
+            logger.error("the engine has %s", "closed the stream" if patience > 0 else "fallen silent")
+            raise ApiError(500, "worker gone")
+        return response
 
 
-async def _request(order: Order) -> AsyncIterator[dict[str, Any]]:
+def _tensors(order: Order) -> Tensors:
     ids = [phoneme_ids(chunk.phonemes) for chunk in order.chunks]
     expression = order.expression
     values: dict[str, Any] = {
@@ -108,12 +115,7 @@ async def _request(order: Order) -> AsyncIterator[dict[str, Any]]:
         "delivery": Delivery(order.pace, order.temperature, expression.semitones, expression.pitch_range),
         "seed": [order.seed],
     }
-    inputs = []
-    for name, tensor in TTS.inputs.items():
-        array = np.array(values[name], tensor.dtype)
-        inputs.append(InferInput(name, array.shape, np_to_triton_dtype(array.dtype)))
-        inputs[-1].set_data_from_numpy(array)
-    yield {"model_name": TTS.name, "inputs": inputs}
+    return {name: np.array(values[name], tensor.dtype) for name, tensor in TTS.inputs.items()}
 
 
 def caller_error(error: InferenceServerException, order: Order, number: int) -> ApiError:

@@ -20,7 +20,8 @@ def built_graphs(settings: Settings) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "lock"):
         if not _is_whole(folder):
-            shutil.rmtree(folder, ignore_errors=True)
+            for stale in folder.parent.glob("*/"):
+                shutil.rmtree(stale)
             # In a process of its own, so that the frontend never holds torch.
             command = [
                 sys.executable,

@@ -70,6 +70,7 @@ def running_triton(settings: Settings, graphs: Path) -> Iterator[Triton]:
             "--allow-http=false",
             "--metrics-address=127.0.0.1",
             f"--metrics-port={metrics_port}",
+            f"--backend-config=python,shm-region-prefix-name={folder.name}_",
             "--exit-timeout-secs=3",
         ]
         # A group of its own keeps Ctrl-C from it until the frontend has finished with it.
@@ -87,6 +88,9 @@ def running_triton(settings: Settings, graphs: Path) -> Iterator[Triton]:
             yield Triton(process, folder / "grpc:0", f"http://127.0.0.1:{metrics_port}/metrics", log)
         finally:
             _stop(process)
+            # A model process that was killed leaves its shared memory behind.
+            for region in Path("/dev/shm").glob(f"{folder.name}_*"):
+                region.unlink()
 
 
 def check_platform() -> None:
