@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import sqlalchemy
 
@@ -31,6 +31,7 @@ class Service:
     health: Health
     admission: Admission
     ledger: Ledger
+    stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def read(self, request: TextRequest, key: Key) -> tuple[Voice, Script]:
         """Who will speak, and what they will say."""

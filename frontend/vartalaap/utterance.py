@@ -86,8 +86,8 @@ class _Utterance:
                 async for piece in pieces:
                     self._emit(rendition.render(piece))
         except asyncio.CancelledError:
-            # A caller who leaves pays in full. Our own time limit costs nothing.
-            if not self._limit.expired():
+            # A caller who leaves pays in full. What we cut short ourselves costs nothing.
+            if not (self._limit.expired() or self._service.stopping.is_set()):
                 charge()
             raise
         charge()

@@ -1,5 +1,7 @@
 """The Litestar application, and the server that runs it."""
 
+from socket import socket
+
 import uvicorn
 from litestar import Litestar
 from litestar.datastructures import State
@@ -13,6 +15,16 @@ from vartalaap.request import MAX_MESSAGE_BYTES
 from vartalaap.service import Service
 
 DRAIN_SECONDS = 5
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, service: Service) -> None:
+        super().__init__(config)
+        self._service = service
+
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        self._service.stopping.set()
+        await super().shutdown(sockets)
 
 
 def create_server(service: Service) -> uvicorn.Server:
@@ -41,4 +53,4 @@ def create_server(service: Service) -> uvicorn.Server:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
-    return uvicorn.Server(config)
+    return _Server(config, service)

@@ -29,11 +29,8 @@ async def tts(request: HttpRequest) -> ASGIApp:
     speech = parse_speech(await body_fields(request))
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        response = _AudioResponse(speech, send)
         with speaking(service_of(request), speech, key, received_at) as output:
-            await first_of(
-                response.stream(output) if speech.stream else response.buffer(output), _left(receive)
-            )
+            await first_of(_AudioResponse(speech, send).deliver(output), _left(receive))
 
     return respond
 
@@ -47,21 +44,26 @@ class _AudioResponse:
     def __init__(self, speech: SpeechRequest, send: Send) -> None:
         self._speech = speech
         self._send = send
+        self._started = False
 
-    async def stream(self, output: AsyncIterator[Output]) -> None:
-        header = await anext(item async for item in output if isinstance(item, Header))
+    async def deliver(self, output: AsyncIterator[Output]) -> None:
         try:
-            await self._start(header.content_type)
-            await self._write(header.data)
-            async for item in output:
-                if isinstance(item, Audio):
-                    await self._write(item.data)
-            await self._write(b"", more=False)
+            await (self._stream(output) if self._speech.stream else self._buffer(output))
         except (ApiError, TimeoutError) as error:
+            if not self._started:
+                raise
             # The server drops a connection whose body is left unfinished, so the client sees the failure.
             logger.warning("request %r was cut short: %r", self._speech.request_id, error)
 
-    async def buffer(self, output: AsyncIterator[Output]) -> None:
+    async def _stream(self, output: AsyncIterator[Output]) -> None:
+        async for item in output:
+            if isinstance(item, Header):
+                await self._start(item.content_type)
+            if isinstance(item, Header | Audio):
+                await self._write(item.data)
+        await self._write(b"", more=False)
+
+    async def _buffer(self, output: AsyncIterator[Output]) -> None:
         frames = [item async for item in output if isinstance(item, Audio)]
         encoder = encoder_for(cast(Format, self._speech.format))
         body = b"".join(
@@ -79,6 +81,7 @@ class _AudioResponse:
             "x-accel-buffering": "no",
         }
         encoded = [(name.encode(), value.encode()) for name, value in (headers | extra).items()]
+        self._started = True
         await self._send({"type": "http.response.start", "status": 200, "headers": encoded})
 
     async def _write(self, data: bytes, more: bool = True) -> None:

@@ -1,7 +1,7 @@
 """`vartalaap serve`."""
 
 import signal
-from contextlib import suppress
+import sys
 
 import click
 import msgspec
@@ -15,10 +15,10 @@ from vartalaap.settings import Settings
 @click.pass_obj
 def serve(settings: Settings, host: str | None, port: int | None) -> None:
     """Start Triton and the API. Ctrl-C stops both."""
+    # Exiting unwinds every `with`. asyncio's own handling of Ctrl-C would cancel the last database write.
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        # Here, so that the other commands need not load the audio and text stacks.
-        from vartalaap.server import run
+        signal.signal(stop, lambda *_: sys.exit(0))
+    # Here, so that the other commands need not load the audio and text stacks.
+    from vartalaap.server import run
 
-        run(msgspec.structs.replace(settings, host=host or settings.host, port=port or settings.port))
+    run(msgspec.structs.replace(settings, host=host or settings.host, port=port or settings.port))
