@@ -19,20 +19,22 @@ class Busy(ApiError):
         super().__init__(503, "all workers busy and the queue is full; retry", retry_after=1)
 
 
-def streams_for(times_real_time: float) -> int:
-    return max(1, int(times_real_time * LOAD_FACTOR))
-
-
 class Admission:
-    def __init__(self, streams: int) -> None:
-        self.streams = streams
-        self._slots = asyncio.Semaphore(streams)
-        self._places = max(SHORTEST_QUEUE, QUEUE_PER_STREAM * streams)
+    def __init__(self, fixed_streams: int | None = None) -> None:
+        self.streams = fixed_streams or 1
+        self._learning = fixed_streams is None
+        self._slots = asyncio.Semaphore(self.streams)
         self._waiting = 0
+
+    def learn(self, times_real_time: float) -> None:
+        """Capacity follows the best speed seen, as the machine may have been busy at the start."""
+        while self._learning and self.streams + 1 <= times_real_time * LOAD_FACTOR:
+            self.streams += 1
+            self._slots.release()
 
     @asynccontextmanager
     async def slot(self) -> AsyncIterator[None]:
-        if self._waiting >= self._places:
+        if self._waiting >= max(SHORTEST_QUEUE, QUEUE_PER_STREAM * self.streams):
             raise Busy
         self._waiting += 1
         try:

@@ -35,11 +35,16 @@ class Rendition:
             self._effects.append(OutputChain(self._profile, lufs, self._encoder.headroom_db))
         self._framer = Framer()
         self._samples = 0
+        self._speech_samples = 0
         self._frames = 0
 
     @property
     def seconds(self) -> float:
         return self._samples / SAMPLE_RATE
+
+    def times_real_time(self) -> float:
+        """How fast the speech came. Pauses are left out, as they cost nothing."""
+        return self._speech_samples / SAMPLE_RATE / (time.perf_counter() - self._ordered_at)
 
     def begin(self, normalized: str) -> Iterator[Output]:
         request, order = self._request, self._order
@@ -80,6 +85,7 @@ class Rendition:
         return ChunkStart(self._id, number, chunk.text, chunk.tokens)
 
     def _chunk_end(self, chunk: ChunkInfo) -> ChunkEnd:
+        self._speech_samples += chunk.speech_samples
         self._frames += (frames := count_frames(chunk.samples))
         return ChunkEnd(
             self._id,

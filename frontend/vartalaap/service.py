@@ -9,7 +9,7 @@ import sqlalchemy
 
 from vartalaap.accounts.keys import Key
 from vartalaap.accounts.ledger import Ledger
-from vartalaap.admission import Admission, streams_for
+from vartalaap.admission import Admission
 from vartalaap.engine.client import Engine
 from vartalaap.engine.probe import Health, times_real_time
 from vartalaap.errors import ApiError
@@ -52,7 +52,7 @@ async def open_service(
 ) -> AsyncIterator[Service]:
     async with aclosing(Engine(engine_address)) as engine, Ledger(database, settings.billing_url) as ledger:
         any_voice = next(iter(voices.values()))
-        speed = await times_real_time(engine, any_voice)
         loudness = await load_loudness(voices.values(), engine, settings.cache)
-        admission = Admission(settings.max_streams or streams_for(speed))
+        admission = Admission(settings.max_streams)
+        admission.learn(await times_real_time(engine, any_voice))
         yield Service(voices, loudness, engine, Health(engine, any_voice), admission, ledger)

@@ -91,6 +91,7 @@ class _Utterance:
                 charge()
             raise
         charge()
+        self._service.admission.learn(rendition.times_real_time())
 
     def _emit(self, items: Iterable[Output | ApiError]) -> None:
         for item in items:

@@ -25,7 +25,7 @@ def welcome(address: tuple[Any, ...], accounts: sqlalchemy.Engine, streams: int,
         about_key = f"Your API key, shown only this once: {key}"
     player = next((player for player in PLAYERS if shutil.which(player.split()[0])), None)
     return (
-        f"Vartalaap is ready at {url}, for {streams} streams at once. Triton's metrics: {metrics_url}\n\n"
+        f"Vartalaap is ready at {url}\nStreams at once: {streams}\nTriton's metrics: {metrics_url}\n\n"
         f"{about_key}\n\n"
         f"""curl -sN {url}/v1/tts -H "x-api-key: {key}" -H 'content-type: application/json' """
         f"-d '{EXAMPLE}' {f'| {player}' if player else '-o hello.wav'}\n"

@@ -1,6 +1,8 @@
+import asyncio
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import AsyncExitStack
 
 import pytest
 import requests
@@ -136,3 +138,19 @@ def test_the_engines_errors_are_put_in_the_contracts_words(voices):
     assert (
         caller_error(InferenceServerException("Traceback (most recent"), order, 0).message == "engine error"
     )
+
+
+def test_capacity_rises_with_the_speed_seen_unless_the_operator_fixed_it():
+    async def admitted(gate, count):
+        async with AsyncExitStack() as held:
+            for _ in range(count):
+                await held.enter_async_context(gate.slot())
+
+    learning, fixed = admission.Admission(), admission.Admission(2)
+    for speed in (0.5, 6.0, 2.0):
+        learning.learn(speed)
+        fixed.learn(speed)
+    assert (learning.streams, fixed.streams) == (4, 2)
+    asyncio.run(admitted(learning, 4))
+    with pytest.raises(admission.Busy):
+        asyncio.run(admitted(learning, 5))
