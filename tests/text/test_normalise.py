@@ -6,6 +6,7 @@ import pytest
 
 from vartalaap.errors import ApiError
 from vartalaap.text.normalise import normalise, split_words
+from vartalaap.text.normalise.speakers.english_numbers import SMALL
 from vartalaap.text.words import written
 
 
@@ -60,10 +61,114 @@ def spelled(words):
         ("Open an RD", "Open an RD"),
         ("৫০০ points", "five hundred points"),
         ("₩500", "won five hundred"),
+        ("₹.75, not Rs.75", "seventy five paise, not seventy five rupees"),
+        ("₹.500 or ₹.50/-", "five hundred rupees or fifty rupees"),
+        ("₹10,0000", "one lakh rupees"),
+        ("C$50", "fifty Canadian dollars"),
+        ("Rs. 1.2 Cr or 45L", "one point two crore rupees or forty five lakh"),
+        ("₹1.5-2 L", "one point five to two lakh rupees"),
+        ("Buy 5L oil for Rs 900", "Buy five liters oil for nine hundred rupees"),
+        ("Your balance is ₹1.25 Cr", "Your balance is one point two five crore rupees"),
+        ("Bal Rs 45.20 Cr", "Balance forty five rupees and twenty paise credit"),
+        ("INR 500.00 Cr", "five hundred rupees credit"),
+        ("₹500 Dr", "five hundred rupees debit"),
+        ("₹500 pm at 12% pa", "five hundred rupees per month at twelve percent per annum"),
+        ("ETA 5m, 800m away", "ETA five minutes, eight hundred meters away"),
+        ("6M tenure", "six M tenure"),
+        ("Seats 101,102", "Seats one oh one, one oh two"),
+        ("Flat 4-302", "Flat four, three hundred two"),
+        ("EMI 03/12 paid", "EMI three out of twelve paid"),
+        ("1/8-3/8", "one eighth, three eighths"),
+        ("5 May - 2 PM", "fifth May— two P M"),
+        ("On 5 May 1500 was paid", "On fifth May one thousand five hundred was paid"),
+        ("Bengaluru 560001", "Bengaluru five six triple zero one"),
+        ("Your code is RS500", "Your code is R S five double zero"),
+        ("OTP is 4829.10 minutes left", "OTP is four eight two nine. ten minutes left"),
+        ("OTP 4829 Rs 500", "OTP four eight two nine, five hundred rupees"),
     ],
 )
 def test_a_value_is_never_changed(text, spoken):
     assert read(text) == spoken
+
+
+@pytest.mark.parametrize("digits", ["4829", "4500", "2024", "482913", "482900"])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The OTP to pay your bill is {}.",
+        "The code you need for the fee is {}.",
+        "OTP for payment of Rs 500 to ABC Pvt. Ltd. at amazon.in on Credit Card XX1234 on 12-01-27"
+        " is {}, pay now.",
+        "Your verification code for Amazon: {}",
+        "You will get {} as your OTP.",
+        "Please enter {} on the keypad.",
+        "Your OTP is {0}. Please say {0} to the driver.",
+        "OTP आपके payment के लिए {} है।",
+        "OTP फिर से सुनिए, {}।",
+        "आपकाOTPः {}",
+    ],
+)
+def test_a_code_is_not_taken_for_an_amount(sentence, digits):
+    words = read(sentence.format(digits), "en-US").replace(",", "")
+    assert words.count(" ".join(SMALL[int(digit)] for digit in digits)) == sentence.count("{")
+
+
+@pytest.mark.parametrize("amount", [4829, 4500, 45231, 145231])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The balance in your savings account is {}.",
+        "The bill for your mobile number is {}.",
+        "The EMI for loan ID 88213 is {}.",
+        "The limit without PIN is {}.",
+        "OTP is required above {}.",
+        "Your code worked. New total\n{}",
+        "Use this code and save {} today.",
+        "आपके खाते में {} हैं।",
+        "OTP बताइए, फिर {} का payment होगा।",
+        "aapko {} dene honge",
+    ],
+)
+def test_an_amount_is_not_taken_for_a_code(sentence, amount):
+    assert read(f"{amount:,}") in read(sentence.format(amount))
+
+
+@pytest.mark.parametrize(
+    ("text", "spoken"),
+    [
+        (
+            "Press 1 for bills, * to go back, or # to end",
+            "Press one for bills, star to go back, or pound to end",
+        ),
+        ("Terms apply* Offers: * Tea", "Terms apply Offers: Tea"),
+        ("a 5* hotel, a 4★ inn", "a five star hotel, a four star inn"),
+        ("Blood group O- or AB+ve", "Blood group O negative or A B positive"),
+        ("Grade B-", "Grade B minus"),
+        ("↓3%", "down three percent"),
+        ("2 x $4", "two times four dollars"),
+        ("noon-1pm, the 1st-5th", "noon to one P M, the first to fifth"),
+        ("password xK9#m_2", "password X K nine hash M underscore two"),
+        ("Call your doctor or 911", "Call your doctor or nine one one"),
+        ("ETA 1/15", "ETA January fifteenth"),
+        ("Offer expires 10/25", "Offer expires October twenty fifth"),
+        ("Card expires 10/25", "Card expires October twenty twenty five"),
+    ],
+)
+def test_a_sign_keeps_its_meaning(text, spoken):
+    assert read(text, "en-US") == spoken
+
+
+@pytest.mark.parametrize(
+    ("text", "spoken"),
+    [
+        ("Plan\nB\nSunday", "Plan. B; Sunday"),
+        ("Pvt/Govt", "Private or Government"),
+        ("Min.\n5 left", "Min; five left"),
+        ("govt.help@a.in", "G O V T dot help at A dot in"),
+    ],
+)
+def test_a_second_reading_finds_nothing_new(text, spoken):
+    assert read(text) == spoken == read(spoken)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +203,7 @@ def test_a_full_stop_ends_a_sentence_and_nothing_else(text, spoken):
         ("Your PIN, PAN and SIM from NASA", ""),
         ("PLEASE TELL US IF IT IS A GOOD OTP, RAHUL SHARMA", "OTP"),
         ("AAPKA KYC KAL TAK HO JAYEGA", "KYC"),
+        ("AAPKA PAYMENT AAYA THA, OTP KISI KO MAT BATAYEIN", "OTP"),
         ("The IT team in the US", "IT US"),
         ("aapka otp aur upi id", "otp upi id"),
         ("Two EMIs by video-KYC or ICICI's IMPS", "EMIs KYC ICICI's IMPS"),
@@ -165,6 +271,10 @@ def test_a_script_we_cannot_speak_is_named(word, script, split):
 def test_raw_text_is_only_split():
     text = "Dr Rao (the ENT) said “नमस्ते”, etc।"
     assert written(split_words(text)) == text
+
+
+def test_a_title_ends_no_sentence_in_raw_text():
+    assert written(split_words("See Dr. Rao and डॉ. मेहता. Bye.")) == "See Dr Rao and डॉ मेहता. Bye."
 
 
 @pytest.mark.parametrize(("text", "found"), [("pay 5", "5"), ("pay ५", "5"), ("pay ₹", "₹"), ("ten %", "%")])

@@ -28,6 +28,7 @@ LETTERS = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ\u0900-\u0963\u0972-\u097f]+"
 PIECES = listed("""
     0 1 2 5 07 12 31 45 100 482 1800 2026 4829 560034 9876543210 1,25,000 3.5 ४२ ½ ² ₹ $ Rs. % lakh Cr k kg km
     OTP PIN account call number No. Dr. St. Mr etc. a.m. PM Jan May Mon st th A I XX x is the and to of
+    II O ve Min. est. Pvt Sat noon between L m press
     है को बजे से वीं नमस्ते ज़रा café com www https://
     . . , , : - - / / + * ** # @ & ( ) [ ] " ' _ | । ! ? … — = < > ° 🙂
 """)

@@ -17,8 +17,8 @@ from vartalaap.text.words import Word, written
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "romanised-hindi.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"\| `(.+?)` \| `(.+?)` \|", MANUAL)
-# In 5-054, a word in capitals is taken for an acronym. The rest have a spelling that fits two words.
-KNOWN_MISSES = {"fresh2-022", "fresh4-056", "fresh5-054", "fresh6-008", "fresh6-031"}
+# These have a spelling that fits two words.
+KNOWN_MISSES = {"fresh2-022", "fresh4-056", "fresh6-008", "fresh6-031"}
 
 
 def read(text, digits="hi"):

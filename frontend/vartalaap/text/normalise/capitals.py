@@ -6,6 +6,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from vartalaap.text.normalise.place import word_set
+from vartalaap.text.romanised import looks_indian
 
 # Spelled however they are written.
 _INITIALISMS = word_set("""
@@ -16,12 +17,10 @@ _INITIALISMS = word_set("""
 _LOOK_LIKE_WORDS = word_set("""
     imps eta cod dob sos ist est pst uidai irdai epfo iata ioc ira irs ceo coo ott oem pos poc sla eod roi
     elss iit iim ias ups led ac ai apr asap usa uae espn ieee idbi cet ext abs amc ifc rto ima aed usd
+    mab dda bda
 """)
-# Spelled unless the words around them are in capitals too.
-_WORDS_WHEN_SHOUTED = word_set("""
-    us it am who hi ka ki ke ko se ne ho na ye wo ji le de lo ab aa ek pe tu di li ja la
-    hai kya aap aaj kal koi aur bhi tak mat kar yeh woh liye kab jab hum din nhi gya raj ali
-""")
+# Spelled unless the words around them are in capitals too, as is whatever looks like Hindi.
+_WORDS_WHEN_SHOUTED = word_set("us it am who hi de lo ab tu di li la le na aa der mat hum din ali rao kim")
 _SAID_AS_WORDS = word_set("""
     pin pan sim nasa cibil sebi aiims ulip nach sip jio ola bhim isro nabard trai rera covid aids fedex amex
     paytm gif wifi ok no on do go to be by he if is my of oh so up we om
@@ -34,8 +33,12 @@ _SHORT_WORDS = frozenset(
     if 3 <= len(word) <= 5 and word.islower() and re.search("[aeiouy]", word)
 )
 _ONSET = "(?:[bcdfgkpstv]h?[lrw]?|s[cklmnpqt][hlr]?|chh|sch|[jrw]h|wr|kn|[hjlmnqrwxyz])"
-_CODA = "(?:[lmnrwx]?(?:[bcdfgkpstv]h?|[jlmnz])?|ck|ct|ft|pt|st|sk|xt|ght|tch|ngth|ss|ff|tt|h)s?"
-_SAYABLE = re.compile(rf"{_ONSET}?[aeiouy]{{1,3}}+(?:[^aeiouy]{{1,5}}+[aeiouy]{{1,3}}+)*{_CODA}")
+_CODA = "(?:[lmnrwx]?(?:[bcdfgkpstv]h?|[jlmnz])?|ck|ct|ft|pt|st|sk|xt|ght|tch|ngth|mpt|ss|ff|tt|pp|dd|h)s?"
+# A y before a vowel is a consonant, as in AAYA and KYUN.
+_VOWELS = "(?:[aeiou]|y(?![aeiou])){1,3}+"
+_SAYABLE = re.compile(
+    rf"{_ONSET}?(?:y(?=[aeiou]))?{_VOWELS}(?:(?:[^aeiouy]|y(?=[aeiou])){{1,5}}+{_VOWELS})*{_CODA}"
+)
 _ACRONYM = re.compile(r"([A-Z]{2,})(?:'?s)?|([A-Za-z][a-z]{1,4}?)s?")
 _SHOUTED_BEFORE = re.compile(r"[A-Z]{2}[^A-Za-z]{1,12}$|\bI $")
 _SHOUTED_AFTER = re.compile(r"[^A-Za-z]{1,12}[A-Z]{2}")
@@ -62,7 +65,7 @@ def is_spelled(found: re.Match[str]) -> bool:
     """Whether the word is spelled where it stands."""
     word = found[0]
     if len(word) > 1:
-        return is_acronym(word) and not (word.lower() in _WORDS_WHEN_SHOUTED and _is_shouted(found))
+        return is_acronym(word) and not (word.isupper() and _is_shouted(found) and _may_be_word(word.lower()))
     if word not in "AI":
         return "B" <= word <= "Z"
     text, (start, end) = found.string, found.span()
@@ -70,6 +73,12 @@ def is_spelled(found: re.Match[str]) -> bool:
         return bool(re.fullmatch(r"\W?[A-Z] ", text[max(start - 3, 0) : start]))
     inside = _INSIDE_SENTENCE.search(text, max(start - 2, 0), start)
     return bool(_LETTER_AFTER.match(text, end) or (inside and not _is_shouted(found)))
+
+
+def _may_be_word(letters: str) -> bool:
+    if letters in _INITIALISMS or letters in _LOOK_LIKE_WORDS:
+        return False
+    return letters in _WORDS_WHEN_SHOUTED or (bool(re.search("[aeiou]", letters)) and looks_indian(letters))
 
 
 def _is_shouted(found: re.Match[str]) -> bool:

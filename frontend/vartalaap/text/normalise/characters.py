@@ -33,6 +33,9 @@ _SAME_AS = {
     "₹": "₨",
     "/": "⁄∕",
     "×": "✕",
+    " up ": "↑",
+    " down ": "↓",
+    " 10 ": "🔟",
     "*": "∗",
     "No.": "№",
     "u": "µ",
@@ -47,6 +50,7 @@ _SCRIPT_NAMES = {"CJK": "Chinese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
 _COMPOSABLE = re.compile("[A-Za-z][\u0300-\u036f]{1,4}|[\u0958-\u095f]|[नरळ]\u093c|\u094d\u093c")
 _MICROGRAMS = re.compile("μ(?=[gLl])")
+_STARS = re.compile(r"(?<=\d) ?★(?!★)")
 _POWER = re.compile("[⁰¹²³⁴-⁹]+")
 _UNUSUAL = re.compile(f"[^ -~\n{LATIN}{DEVANAGARI}{FRACTIONS}{_KEPT}]|[\u093d\u0950]")
 _FOREIGN = re.compile(rf"[^\W\d_{LATIN}{DEVANAGARI}{FRACTIONS}]")
@@ -57,6 +61,7 @@ def clean_characters(text: str) -> Tracked:
         Tracked.of(text)
         .replace(_ENTITY, lambda found: html.unescape(found[0]))
         .replace(_MICROGRAMS, "u")
+        .replace(_STARS, " star ")
         .replace(_POWER, lambda found: "^" + unicodedata.normalize("NFKC", found[0]))
         .replace(_COMPOSABLE, _compose)
         .replace(_UNUSUAL, lambda found: _plain(found[0]))

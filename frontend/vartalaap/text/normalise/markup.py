@@ -22,8 +22,8 @@ def _pause_for_picture(found: re.Match[str]) -> str:
     return ", " if ends_clause and after.isalnum() else " "
 
 
-def _without_spaces(found: re.Match[str]) -> str:
-    return re.sub(r"(?<=\d),? ", ",", found[0])
+def _as_one_number(found: re.Match[str]) -> str:
+    return re.sub(r"(?<=\d)[, ]+", "", found[0])
 
 
 # In order. Spaces are squeezed first, so that no later pattern has to cross a long run of them.
@@ -51,10 +51,11 @@ _STEPS: list[tuple[str, Replacement]] = [
     (r"(?m) ?\| ?$", "\n"),
     (r":-(?<=[^\s\d]:-)(?![\d.]{1,5} ?°)| :- ", ": "),  # the Indian colon, which is no minus sign
     (r"  +", " "),
-    # ₹5, 000 and ₹1, 299 are one amount each, where ₹50, 100 may be two.
+    # ₹5, 000, ₹10,0000 and ₹1, 299 are one amount each, where ₹50, 100 may be two.
     (
-        r"(?:[₹$]|Rs\.?) ?(?:\d{1,3}(?:,? \d\d)?,? 0\d\d|\d(?:, \d\d)?, \d{3})(?!\d| [a-z]{3,}s\b)",
-        _without_spaces,
+        r"(?:[₹$]|Rs\.?) ?(?:\d{1,3}(?:,? \d\d)?,? 0\d\d|\d(?:, \d\d)?, \d{3}|\d{1,3},0\d{3,5}|\d{4},0\d\d)"
+        r"(?!\d| [a-z]{3,}s\b)",
+        _as_one_number,
     ),
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _STEPS]

@@ -3,20 +3,23 @@
 import re
 from typing import NamedTuple
 
-from vartalaap.text.normalise.patterns import LETTER
+from vartalaap.text.normalise.patterns import DEVANAGARI, LATIN, LETTER
 
 STOP = "."
 _REACH = 100
-# A dot before a digit is taken for an abbreviation's, as in "No. 4".
-_NEIGHBOUR = re.compile(rf"({LETTER}+|\d+(?:[,.]\d+)*|[,;#])|(?:[!?।\n]|\.(?= ?[^\d #]))[.!?।\n ]*")
+# No sentence ends at the dot of "No. 4", "Pvt. Ltd." or "amazon.in".
+_NEIGHBOUR = re.compile(
+    rf"([{LATIN}]+|[{DEVANAGARI}]+|\d+(?:[,.]\d+)*|[,;#])|[!?।\n][.!?।\n ]*"
+    r"|\.(?= ?[^\d #])(?<!\b(?:mr|ms|dr)\.)(?<!\b(?:mrs|pvt|ltd|inc)\.)(?! is |com\b|in\b| ?xx)[.!?।\n ]*"
+)
 _SPELLED_OTP = re.compile(r"o[. -]+t[. -]+p\b\.?|ओ[. ]+टी[. ]+पी\.?")
 _PREVIOUS = re.compile(rf"{LETTER}+")
 _NEXT = re.compile(rf"[ -]?({LETTER}+)")
 
 
 def fold(text: str) -> str:
-    """Without case and nukta, which writers use as they please."""
-    return text.lower().replace("\u093c", "")
+    """Without case and nukta, which writers use as they please, and the visarga, typed for a colon."""
+    return text.lower().replace("\u093c", "").replace("ः", "")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -55,19 +58,25 @@ class Place(NamedTuple):
             del tokens[tokens.index(STOP, tokens.index(STOP) + 1) :]
         return tokens
 
-    def after(self) -> list[str]:
+    def sentence_before(self, reach: int = _REACH) -> list[str]:
+        return this_sentence(self.before(reach))
+
+    def after(self, reach: int = 60) -> list[str]:
         """The same for the next few words of this sentence."""
-        return this_sentence(_neighbours(self.text[self.end : self.end + 60]))
+        return this_sentence(_neighbours(self.text_after(reach)))
 
     def follows(self, cues: frozenset[str], within: int) -> bool:
         """Whether one of the cues is among the last few words of this sentence."""
         return not cues.isdisjoint(this_sentence(self.before(12 * within + 8)[:within]))
 
     def is_near(self, cues: frozenset[str], behind: int, ahead: int) -> bool:
-        return self.follows(cues, behind) or not cues.isdisjoint(self.after()[:ahead])
+        return self.follows(cues, behind) or not cues.isdisjoint(self.after(12 * ahead + 4)[:ahead])
 
     def text_before(self, length: int) -> str:
         return self.text[max(self.start - length, 0) : self.start]
+
+    def text_after(self, length: int) -> str:
+        return self.text[self.end : self.end + length]
 
 
 def this_sentence(tokens: list[str]) -> list[str]:

@@ -1,15 +1,21 @@
 """Walks through cleaned text, offering each stretch that is not a plain word to the recognisers."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
+
+from msgspec.structs import replace
 
 from vartalaap.errors import ApiError
 from vartalaap.text.normalise.capitals import is_acronym, is_spelled
 from vartalaap.text.normalise.patterns import DEVANAGARI, FRACTIONS, LATIN
 from vartalaap.text.normalise.recognisers import ABBREVIATED, rules_starting_with
+from vartalaap.text.normalise.recognisers.abbreviations import DOTTED_TITLE
 from vartalaap.text.normalise.speakers import Speaker
 from vartalaap.text.normalise.tracked import Tracked
-from vartalaap.text.normalise.transcript import Transcript
-from vartalaap.text.words import Word
+from vartalaap.text.normalise.transcript import Transcript, words_of
+from vartalaap.text.words import Word, written
 
 _LATIN_WORD = f"[{LATIN}]+(?:['-][{LATIN}]+)*"
 # It starts with a letter: a vowel sign with nothing to sit on is no word.
@@ -20,6 +26,8 @@ _TOKEN = re.compile(
 )
 # The pieces of e-KYC, OTP-based and eKYC.
 _PIECE = re.compile(r"[a-z](?=[A-Z]{3})|[^-]+")
+_LONGEST_SHORT_FORM = 9
+_MOST_LOOKS = 3
 _NEEDS_READING = re.compile(rf"[\d{FRACTIONS}₹$€£¥¢%&@+=°×÷±≈≤≥§<^]")
 
 
@@ -27,14 +35,17 @@ def read_aloud(source: Tracked, say: Speaker) -> list[Word]:
     text, transcript, at = source.text, Transcript(source), 0
     while token := _TOKEN.search(text, at):
         start, at = token.span()
-        for _, pattern, read in () if _is_plain(token) else rules_starting_with(text[start]):
-            if (found := pattern.match(text, start)) and (reading := read(found, say)):
-                at = found.end()
-                transcript.add_reading(reading, start, at)
-                break
+        if not _is_plain(token) and (recognised := _recognise(text, start, say)):
+            reading, at = recognised
+            transcript.add_reading(reading, start, at)
         else:
             _add_token(transcript, token)
-    return transcript.words
+    words = transcript.words
+    for _ in range(_MOST_LOOKS):
+        earlier, words = words, list(_second_look(words, say))
+        if words == earlier:
+            break
+    return words
 
 
 def read_as_written(source: Tracked) -> list[Word]:
@@ -44,10 +55,46 @@ def read_as_written(source: Tracked) -> list[Word]:
             f'text: raw text must already be normalised, but has "{found[0]}" at character '
             f"{source.starts[found.start()] + 1}; write it in words, or leave raw off",
         )
+    source = source.replace(DOTTED_TITLE, lambda found: found["form"])
     transcript = Transcript(source)
     for token in _TOKEN.finditer(source.text):
         _add_token(transcript, token)
     return transcript.words
+
+
+def _recognise(text: str, start: int, say: Speaker) -> tuple[str, int] | None:
+    """The reading of what starts here, and where it ends."""
+    for _, pattern, read in rules_starting_with(text[start]):
+        if (found := pattern.match(text, start)) and (reading := read(found, say)):
+            return reading, found.end()
+    return None
+
+
+def _second_look(words: list[Word], say: Speaker) -> Iterator[Word]:
+    """Reading gives a short form new neighbours. What a second reading would make of them is settled now."""
+    spoken = written(words)
+    starts = [0, *accumulate(len(word.before + word.text + word.after) + 1 for word in words)]
+    settled = 0
+    for at, word in enumerate(words):
+        if at < settled:
+            continue
+        recognised = _may_be_short_form(word) and _recognise(spoken, starts[at] + len(word.before), say)
+        if not recognised:
+            yield word
+            continue
+        reading, end = recognised
+        if word.after.startswith(".") and end > starts[at] + len(word.before + word.text):
+            yield replace(word, after=";" + word.after[1:])  # "No" and "of" on two lines are no "No. of"
+            continue
+        settled = bisect_left(starts, end)
+        last = words[settled - 1]
+        *said, final = words_of(reading, word.start, last.end, word.before)
+        yield from (*said, replace(final, after=last.after))
+
+
+def _may_be_short_form(word: Word) -> bool:
+    is_marked = word.text[0].isupper() or word.after.startswith(".")
+    return word.text in ABBREVIATED or (is_marked and len(word.text) <= _LONGEST_SHORT_FORM)
 
 
 def _is_plain(token: re.Match[str]) -> bool:

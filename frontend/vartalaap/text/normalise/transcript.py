@@ -1,6 +1,7 @@
 """Collects the spoken words, and hangs the punctuation on them."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from vartalaap.text.words import Word
 
 _STOPS = ".!?।"
 _PAUSES = ",;:—…"
-_NEXT_TO_NUMBER = re.compile(r"(?<=\d[ /_-])[\d₹$€£]")
+_NEXT_TO_NUMBER = re.compile(r"(?<=\d[ _-])(?:[\d₹$€£]|Rs|INR)")
 _OPENING = {"(": "(", "[": "(", "{": "(", "“": "“"}
 _CLOSING = {")": ")", "]": ")", "}": ")", "”": "”"}
 
@@ -28,16 +29,11 @@ class Transcript:
         self._opened = ""
 
     def add_reading(self, reading: str, start: int, end: int) -> None:
-        """Add the words that read out one thing. A comma is a pause; a capital alone is a letter's name."""
-        first, last = self._source.span(start, end)
+        """Add the words that read out one thing."""
         if self.words and _NEXT_TO_NUMBER.match(self._source.text, start):  # or "20 $5 bills" is twenty five
             self._punctuate(",")
-        joined = False
-        for piece in reading.split():
-            text = piece.rstrip(",")
-            spelled = text.isupper() if len(text) == 1 else is_acronym(text)
-            self.words.append(Word(text, first, last, self._opened, piece[len(text) :], spelled, joined))
-            self._opened, joined = "", True
+        self.words += words_of(reading, *self._source.span(start, end), self._opened)
+        self._opened = ""
 
     def add_mark(self, start: int, end: int) -> None:
         """Add the punctuation that stands here, if it shapes the speech."""
@@ -71,6 +67,16 @@ class Transcript:
             case "\n":
                 return mark if text[end:].strip() else ""
         return mark
+
+
+def words_of(reading: str, start: int, end: int, opened: str) -> Iterator[Word]:
+    """In a reading, a comma is a pause, and a capital alone is a letter's name."""
+    joined = False
+    for piece in reading.split():
+        text = piece.rstrip(",")
+        spelled = text.isupper() if len(text) == 1 else is_acronym(text)
+        yield Word(text, start, end, opened, piece[len(text) :], spelled, joined)
+        opened, joined = "", True
 
 
 def _with_mark(after: str, mark: str) -> str:

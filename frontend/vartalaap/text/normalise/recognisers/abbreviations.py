@@ -19,7 +19,7 @@ _LEADING = _table("""
     mr=mister ms=miz mrs=missus prof=professor smt=shrimati capt=captain lt=lieutenant sgt=sergeant m/s=messrs
     e.g,eg=for_example i.e=that_is vs,v/s=versus viz=namely w.e.f=with_effect_from w.r.t=with_respect_to
     opp=opposite nr=near incl=including excl=excluding attn=attention avl,avbl=available pls,plz=please
-    s/o=son_of d/o=daughter_of c/o=care_of b/w=between w/o=without w/=with
+    s/o=son_of d/o=daughter_of c/o=care_of u/s=under_section b/w=between w/o=without w/=with
     डॉ=डॉक्टर प्रो=प्रोफ़ेसर नं=नंबर
 """)
 # These may close a sentence.
@@ -45,7 +45,13 @@ _NUMBERING = _table("""
     tel=telephone rm=room pg=page vol=volume min=minimum max=maximum dt=dated exp=expiry bal=balance
     h.no=house_number s.no,sr.no=serial_number मो=मोबाइल दि=दिनांक क्र=क्रमांक
 """)
-WORDS = frozenset(_LEADING | _TRAILING | _NUMBERING) | {"no", "dr"}
+EXPANDED = frozenset(_LEADING | _TRAILING)
+WORDS = EXPANDED | {*_NUMBERING, "no", "dr", "pa", "pm"}
+# In raw text these stay as they are, but without a dot that would end the sentence.
+DOTTED_TITLE = re.compile(
+    rf"(?<!{LETTER})(?<!{LETTER}['-])"
+    rf"(?P<form>Dr|St|Mr|Mrs|Ms|Prof|Smt|Capt|Lt|Sgt|Pvt|vs|e\.g|i\.e|डॉ|प्रो)\.(?= ?{LETTER})"
+)
 
 _END = rf"{WORD_END}(?![-'/]{LETTER})"
 _NUMBER_AHEAD = r"(?= ?[:#-]? ?(?:[₹$+(]?\d|(?ai:rs|inr)\b|[A-Z]{1,6}[- ]?\d|[Xx*]{2,16}[ -]?[Xx*\d]))"
@@ -56,6 +62,7 @@ _NUMBERED = (
 _INITIALS = frozenset(listed("MS ms NR LT lt PH pH RM PG LN RD SEC sec EG JN"))
 _COOLED = word_set("coach bus room repair service chair")
 _AMOUNT = re.compile(r"(?:\d|/-|%) ?$")
+_RATE = re.compile(r"(?:%|(?:[₹$]|Rs\.?|INR) ?[\d,.]+(?:/-)?) ?$")
 _FIRST = "A-Za-z&डपनसलकरमद"
 
 
@@ -74,7 +81,7 @@ def leading(found: re.Match[str], say: Speaker) -> str | None:
 
 @rule(
     _FIRST,
-    rf"(?P<form>(?ai:{any_of(_TRAILING)})){_END}"
+    rf"(?P<form>(?ai:{any_of(_TRAILING)}))(?:{_END}|(?<=/[Cc])(?=[Xx]{{1,16}}\d))"
     rf"(?:\.(?= (?ai:ltd|no|rs|inr)\b| ?[A-Z]*[\d₹$])|(?<=[Gg]ovt)\.(?= )|{ABBREVIATION_DOT})",
 )
 def trailing(found: re.Match[str], say: Speaker) -> str | None:
@@ -96,6 +103,14 @@ def dotted(found: re.Match[str], say: Speaker) -> str | None:
 @rule(_FIRST, rf"(?P<form>(?ai:{any_of(_NUMBERING)})){_END}\.?(?:{_NUMBER_AHEAD}|(?= ?(?ai:no)\b))")
 def numbering(found: re.Match[str], say: Speaker) -> str | None:
     return None if found[0] == "Max" else _expand(found, _NUMBERING)
+
+
+@rule("p", rf"p[am]{_END}")
+def period(found: re.Match[str], say: Speaker) -> str | None:
+    """12% pa and ₹500 pm."""
+    if not _RATE.search(Place.of(found).text_before(20)):
+        return None
+    return "per annum" if found[0] == "pa" else "per month"
 
 
 @rule("Nn", rf"(?ai:no){WORD_END}(?:\.?(?P<ahead>{_NUMBER_AHEAD})|\.(?=of\b)|{ABBREVIATION_DOT})")

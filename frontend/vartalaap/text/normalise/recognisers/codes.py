@@ -6,18 +6,22 @@ from vartalaap.text.normalise.capitals import is_acronym
 from vartalaap.text.normalise.patterns import TOKEN_END
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import cues
+from vartalaap.text.normalise.recognisers.grammar import is_named
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker, english_numbers
 
 _RUN = re.compile(r"[A-Za-z]+|\d+")
+_WORD = re.compile(r"[A-Z]{3,}|[A-Z][a-z]{3,}")
 _SEPARATOR = re.compile("[-/_]")
 _DOOR = re.compile(r"[A-Za-z]-?[1-9]\d\d|[1-9]\d\d-?[A-Za-z]")
+_ORDINAL_AFTER_WORD = re.compile(r"[A-Za-z][a-z]+\d\d?(?:st|nd|rd|th|am|pm)")
 _PLATE_STATE = (
     "(?:A[NPRS]|BR|C[GH]|D[DLN]|G[AJ]|H[PR]|J[HK]|K[AL]|L[AD]|M[HLNPZ]|NL|O[DR]|P[BY]|RJ|SK|T[GNRS]"
     "|U[AKP]|WB)"
 )
 _CARRIERS = word_set("ai 6e sg qp ix ua aa dl ek")
-_SHORT_WORDS = word_set("is at on in to of by or no se ka ki ke ko")
+_SHORT_WORDS = word_set("is at on in to of by or no do if it we se ka ki ke ko")
+_TYPED = cues.SECRETS | word_set("code id pnr कोड")
 _BOOKINGS = word_set("pnr confirmation reference locator")
 
 
@@ -75,9 +79,29 @@ def alphanumeric(found: re.Match[str], say: Speaker) -> str | None:
     )
 
 
+@rule(
+    r"A-Z\d",
+    r"(?:(?P<digits>\d{4,8})(?![ ,-]?\d)|(?=[A-Z]{0,15}\d)(?=\d{0,15}[A-Z])[A-Z\d]{3,16})(?![A-Za-z\d@])",
+)
+def named(found: re.Match[str], say: Speaker) -> str | None:
+    """What is called an OTP or a code is one, though it may look like an amount, a date or a measure."""
+    place = Place.of(found)
+    if found["digits"]:
+        is_secret = is_named(place, cues.SECRETS) and place.next_word not in cues.MONEY
+        return say.code(found[0]) if is_secret else None
+    is_whole = not re.match(r"[-/_.,:#!$%&*][A-Za-z\d]", place.text_after(2))
+    return _say_part(found[0], False, say) if is_whole and is_named(place, _TYPED) else None
+
+
 def _is_code(token: str, letters: list[str]) -> bool:
-    """As against a word and a number that touch: 10-digit, iPhone15, 50/hr, EMI-2500."""
-    if not letters or re.fullmatch(r"\d+/[a-z]+", token) or token.partition("-")[0].lower() in cues.AMOUNTS:
+    """As against a word and a number that touch: 10-digit, iPhone15, on5th, 50/hr, FY24-25, EMI-2500."""
+    if (
+        not letters
+        or re.fullmatch(r"\d+/(?:[a-z]+|L)|[AF]Y[\d-]+", token)
+        or token.partition("-")[0].lower() in cues.AMOUNTS
+    ):
+        return False
+    if _ORDINAL_AFTER_WORD.fullmatch(token):
         return False
     if any(len(_RUN.findall(part)) > 2 for part in _SEPARATOR.split(token)):
         return not any(len(run) > 3 and run.islower() and not is_acronym(run.upper()) for run in letters[:2])
@@ -93,6 +117,6 @@ def _say_part(part: str, is_label: bool, say: Speaker) -> str:
         if run.isdigit() and is_label:
             said.append(say.numeral(run))
         else:
-            is_word = may_hold_word and len(run) > 2 and run.isupper() and not is_acronym(run)
+            is_word = may_hold_word and _WORD.fullmatch(run) and not is_acronym(run.upper())
             said.append(run if is_word else spell(run, say))
     return " ".join(said)

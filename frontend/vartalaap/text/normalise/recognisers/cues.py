@@ -2,11 +2,12 @@
 
 from vartalaap.text.normalise.place import word_set
 
+SECRETS = word_set("otp pin mpin tpin passcode password ओटीपी पिन पासवर्ड पासकोड")
 # These name a code from anywhere in the sentence.
-CODES = word_set("""
-    otp otps pin mpin tpin code codes passcode password pincode zip zipcode postcode cvv cvc pnr utr rrn uan
+CODES = SECRETS | word_set("""
+    otps code codes pincode zip zipcode postcode cvv cvc pnr utr rrn uan
     awb imei crn cif uhid mrn ssn ifsc micr helpline hotline landline extension ext id combination
-    ओटीपी पिन कोड पासवर्ड पासकोड पिनकोड पीएनआर सीवीवी हेल्पलाइन आईडी एक्सटेंशन
+    कोड पिनकोड पीएनआर सीवीवी हेल्पलाइन आईडी एक्सटेंशन
 """)
 NUMBER = word_set("number numbers no num nos # नंबर नम्बर नं संख्या सं क्रमांक sankhya nambar")
 NUMBER_NOUN = word_set("number नंबर")
@@ -28,10 +29,17 @@ HAVE_VALUES = word_set("""
 # The same, even for three digits.
 ROUTES = word_set("flight train फ्लाइट उड़ान ट्रेन गाड़ी gaadi")
 CALLING = word_set("call dial text sms ring helpline कॉल डायल फ़ोन संपर्क एसएमएस phone contact sampark whatsapp")
-ENTERING = word_set("enter type डालें डालिए दर्ज daalein dalein daaliye")
+ENTERING = word_set("enter entered type typed quote डालें डालिए डालकर दर्ज daalein dalein daaliye")
+SIGNING_IN = word_set("log login sign verify verification authenticate लॉगिन सत्यापन")
 ENDING = word_set("ending ends end ended खत्म समाप्त अंत khatam khatm starting starts beginning")
 LAST = word_set("last final आखिर आखिरी आखरी अंतिम aakhri akhri aakhiri antim")
 DIGITS = word_set("digits digit four अंक डिजिट ank")
+SCORES = word_set("""
+    rating rated rate score scored marks stars star step page attempt question pain
+    रेटिंग स्कोर अंक चरण
+""")
+DENOMINATORS = frozenset((2, 3, 4, 8, 16))
+INSTALMENTS = word_set("emi installment instalment किस्त")
 PERIODS = word_set("year quarter period month term fy")
 
 DOORS = word_set("""
@@ -48,16 +56,24 @@ ORDERED = word_set("""
     सेक्टर टोकन सीट काउंटर प्लेटफ़ॉर्म गेट वार्ड बस धारा option
 """)
 
-AMOUNTS = word_set("""
-    amount balance bal total bill price cost costs fee fees charge charges charged pay paid payment due dues
-    outstanding limit salary income emi premium refund cashback discount rent fare fine penalty loan deposit
-    deposited withdraw withdrew withdrawal transfer transferred credited debited spent spend owe owes worth
-    rupees rs inr dollars score count population reading mileage odometer points interest cover budget
-    about around approximately approx nearly over under than upto least only earned sold received
-    राशि रकम बकाया बैलेंस कुल बिल कीमत दाम शुल्क फ़ीस किराया भुगतान किस्त वेतन सैलरी आय सीमा लिमिट जुर्माना ब्याज
-    लोन रुपये रुपए लगभग करीब सिर्फ़ केवल आबादी जनसंख्या स्कोर खर्च
-    rashi rakam bakaya kul keemat kimat kiraya bhugtan kist lagbhag kareeb sirf
+# What these name is a quantity.
+VALUES = word_set("""
+    amount balance bal total bill price cost costs fee fees charge charges due dues outstanding limit salary
+    income emi premium refund cashback discount rent fare fine penalty score count population reading mileage
+    interest cover budget value tax copay deductible lmt credit funds
+    राशि रकम बकाया बैलेंस बिल कीमत दाम शुल्क फ़ीस किराया किस्त वेतन सैलरी आय सीमा लिमिट जुर्माना ब्याज
+    rashi rakam bakaya keemat kimat kiraya kist
 """)
+AMOUNTS = VALUES | word_set("""
+    charged pay paid payment loan deposit deposited withdraw withdrew withdrawal transfer transferred credited
+    debited spent spend owe owes worth rupees rs inr dollars odometer points save saved earn earns won
+    approved sanctioned छूट recharge invest invested borrow refunded
+    about around approximately approx nearly over under than upto least only earned sold received
+    कुल भुगतान लोन रुपये रुपए लगभग करीब सिर्फ़ केवल आबादी जनसंख्या स्कोर खर्च
+    kul bhugtan lagbhag kareeb sirf
+""")
+# These announce an amount only if they stand right before it.
+BEFORE_AMOUNTS = word_set("just get above below exceeding")
 MONEY = word_set("""
     rupees rupee rs inr dollars dollar bucks cents paise euros pounds off cashback
     रुपये रुपए रुपया रूपये रूपए रु पैसे डॉलर rupaye rupay rupaya rupaiye rupye
@@ -67,17 +83,20 @@ COUNTED = MONEY | word_set("""
     hundred thousand lakh lakhs crore crores million billion percent people children men women staff feet
     second seconds sec minute minutes min mins hour hours hrs day days week weeks month months year years
     times digit digits point points unit units item items kg km gb mb ml mg am pm sq square per
+    inch inches cup cups tsp tbsp
     सौ हज़ार लाख करोड़ प्रतिशत फ़ीसदी सेकंड मिनट घंटा घंटे दिन दिनों हफ़्ते हफ़्तों सप्ताह महीने महीना माह साल वर्ष बार
     बजे तारीख लोग ग्राहक यात्री मरीज़ छात्र कर्मचारी सदस्य किलो ग्राम लीटर मीटर किलोमीटर
     यूनिट पॉइंट पॉइंट्स वर्ग प्रति
-    hazar hazaar karod ghanta ghante din dino hafte mahine saal baar baje tarikh tareekh log logon
+    hazar hazaar karod ghanta ghante din dino ghanton minton dinon hafton hafte mahine saal baar
+    baje tarikh tareekh log logon
 """)
 # What is done with an amount, said after it.
 PAID = word_set("""
     credited debited deducted paid due pending refunded deposited transferred withdrawn credit debit
     transfer pay जमा कटे कट बकाया बाकी बचे चुकाएँ भरें भुगतान निकाले ज़्यादा अधिक कम
-    jama kate baaki baki zyada
+    extra बचेंगे मिलेंगे मिले लगेंगे लगे देने कटेंगे jama kate baaki baki zyada milenge mile lagenge dene katenge
 """)
+WALLETS = word_set("account wallet खाते अकाउंट वॉलेट khate khaate")
 BEFORE_YEARS = word_set("in since year until till from by before after fy साल वर्ष सन सन् saal varsh")
 BEFORE_OLD_YEARS = word_set("in since year सन सन्")
 AFTER_YEARS = word_set("में से तक me mein se tak")
@@ -85,15 +104,21 @@ AFTER_YEARS = word_set("में से तक me mein se tak")
 COPULAS = word_set("is are was s be will है हैं था होगा hai hain")
 HINDI_OF = word_set("का की के ka ki ke")
 PRICED = COPULAS | word_set("plan recharge pack speed प्लान रिचार्ज")
+BOUGHT = word_set("मिलेगा मिलेगी मिल खरीदें खरीदिए उपलब्ध available milega milegi mil")
+HINDI_IN = word_set("में me mein")
+HINDI_FOR = word_set("लिए लिये liye")
 HINDI_AT = word_set("पर पे par pe")
 # They may stand between a label and its number.
 FILLERS = COPULAS | word_set("it that this here as follows now again with in at on , यह ये वह रहा yeh ye")
 OWNERS = word_set("is as the your आपका आपकी आपके ही यह हमारा aapka apka aapki hamara hi")
+PREPOSITIONS = word_set("of for on in at to with without from against after")
+DESCRIBING = word_set("for to of that which you we sent")
+DETERMINERS = word_set("the your this that my our a an")
 CLAUSE_BREAKS = word_set(", ; and but और लेकिन aur")
 NOT_PLURAL = word_set("""
     is was has as this its his us yes thus does plus unless always across towards onwards afterwards
     expires ends starts works needs means shows remains belongs matches unlocks opens gives gets
-    arrives departs leaves हैं में करें दें लें रखें डालें भेजें देखें भरें चुनें
+    arrives departs leaves thanks regards हैं में करें दें लें रखें डालें भेजें देखें भरें चुनें
 """)
 GRAMMAR_WORDS = FILLERS | word_set("""
     to for of and or the a an by from has have when if before after your का की के को से में पर तक और या

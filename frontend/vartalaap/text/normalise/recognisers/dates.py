@@ -1,4 +1,4 @@
-"""Dates, spans of years, and the short names of months and days."""
+"""Dates, in numbers or with the name of the month."""
 
 import re
 
@@ -14,32 +14,30 @@ _MONTHS = {
     for month, (latin, devanagari) in enumerate(zip(english.MONTHS, hindi.MONTHS, strict=True), 1)
     for form in (latin, latin[:3], devanagari)
 } | {"sept": 9, "फरवरी": 2, "सितम्बर": 9, "अक्तूबर": 10, "नवम्बर": 11, "दिसम्बर": 12}
-_SHORT_NAMES = {name[:3]: name for name in (*english.MONTHS, *WEEKDAY.split("|"))} | {
-    "Sept": "September",
-    "Tues": "Tuesday",
-    "Thur": "Thursday",
-    "Thurs": "Thursday",
-}
-# These are also words or people's names.
-_AMBIGUOUS = frozenset(("Jan", "Mar", "May", "Jun", "Mon", "Wed", "Sat", "Sun"))
 _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 _EXPIRY = word_set("expiry expires expire expiration exp expiring expired thru valid validity एक्सपायरी वैधता")
-_DATE_LABELS = word_set("due date dated dob तारीख दिनांक तिथि tarikh")
-_BEFORE_DATES = _DATE_LABELS | word_set("on by until till before since from for")
+_CARDS = word_set("card कार्ड")
+# These run out on a day, where a card does in a month.
+_SHORT_LIVED = word_set("offer coupon sale deal promo trial code link quote voucher points")
+_DATE_LABELS = word_set("due date dated dob eta तारीख दिनांक तिथि tarikh")
+_BEFORE_DATES = _DATE_LABELS | word_set(f"""
+    on by until till before since from for through thru effective expires ends expected scheduled
+    delivered shipped arrives arriving posted mon tue tues wed thu thurs fri sat sun
+    {WEEKDAY.replace("|", " ")}
+""")
 _AFTER_DATES = word_set("को तक ko tak")
 
-_MONTH_NAME = rf"(?ai:{any_of(_MONTHS)}){WORD_END}"
-_MONTH = rf"(?P<month>{_MONTH_NAME})"
-_DAY = r"[0-3]?\d(?!\d)(?ai:st|nd|rd|th)?"
-_DAYS = rf"(?P<days>{_DAY}(?: ?[-—] ?{_DAY})?)"
-_NO_MORE = rf"(?![:.,]\d|%| ?(?ai:[ap]\.?m\b)| {any_of(cues.COUNTED - {'am', 'pm'})}{WORD_END}){TOKEN_END}"
+MONTH_NAME = rf"(?ai:{any_of(_MONTHS)}){WORD_END}"
+_MONTH = rf"(?P<month>{MONTH_NAME})"
+DAY = r"[0-3]?\d(?!\d)(?ai:st|nd|rd|th)?"
+_DAYS = rf"(?P<days>{DAY}(?: ?[-—] ?{DAY})?)"
+NO_MORE = rf"(?![:.,]\d|%| ?(?ai:[ap]\.?m\b)| {any_of(cues.COUNTED - {'am', 'pm'})}{WORD_END}){TOKEN_END}"
 _YEAR = (
-    r"(?:\.?(?:,? ?|[-/])(?P<year>(?:1[5-9]|20)\d\d)"
-    rf"|(?:[-/]| ?')(?P<short_year>\d\d)(?! ?{_MONTH_NAME})){_NO_MORE}"
+    r"(?:\.?(?:,? ?|[-/])(?P<year>(?!1[5-8]00)(?:1[5-9]|20)\d\d)"
+    rf"|(?:[-/]| ?')(?P<short_year>\d\d)(?! ?{MONTH_NAME})){NO_MORE}"
 )
-_DATE_BEFORE = re.compile(rf"(?:{_MONTH_NAME}\.?(?: {_DAY})?(?:,? \d{{4}})?|\d[-/.]\d\d?[-/.]\d{{2,4}}) ?$")
-_NAME = any_of({*_SHORT_NAMES, *_SHORT_NAMES.values()})
+_TIME_AFTER = re.compile(r",? (?:at|@) \d\d?(?::\d\d| ?(?ai:[ap]\.?m)\b)")
 
 
 def _year(digits: str | None) -> int | None:
@@ -53,13 +51,12 @@ def _exists(month: int, *days: int) -> bool:
     return 1 <= month <= 12 and all(1 <= day <= _LONGEST_MONTHS[month - 1] for day in days)
 
 
-def _in_either_order(found: re.Match[str], year: int | None, say: Speaker) -> str | None:
+def _in_either_order(first: int, second: int, year: int | None, place: Place, say: Speaker) -> str | None:
     """The voice's own order, unless only the other gives a date."""
-    first, second = int(found["first"]), int(found["second"])
     orders = [(first, second), (second, first)]
     for month, day in orders if say.american else reversed(orders):
         if _exists(month, day):
-            return say.date(Date(month, (day,), year, say.american), Place.of(found))
+            return say.date(Date(month, (day,), year, say.american), place)
     return None
 
 
@@ -78,24 +75,48 @@ def numeric(found: re.Match[str], say: Speaker) -> str | None:
         is_version = found["mark"] == "." and (len(found[0]) < 8 or place.previous_word.lower() == "version")
         if is_version or (place.follows(cues.CODES, 2) and not place.follows(_BEFORE_DATES, 1)):
             return None
-    return _in_either_order(found, _year(found["year"]), say)
+    return _in_either_order(int(found["first"]), int(found["second"]), _year(found["year"]), place, say)
 
 
-@rule(r"\d", rf"(?P<first>\d\d?)/(?P<second>20\d\d|\d\d?)(?!/|[.,]\d){TOKEN_END}")
+@rule(r"\d", rf"(?P<first>\d\d?)(?:/|-(?=0\d\b(?!-)))(?P<second>20\d\d|\d\d?)(?!/|[.,]\d){TOKEN_END}")
 def short(found: re.Match[str], say: Speaker) -> str | None:
     """A day and month, or a card's expiry. Without a cue, 3/4 is a fraction."""
     place, (first, second) = Place.of(found), found.groups()
-    is_expiry = len(first + second) == 4 and place.follows(_EXPIRY, 4) and int(second) > 20
+    is_expiry = len(first + second) == 4 and int(second) > 20 and _is_expiry(place, say)
     if _exists(int(first)) and (len(second) == 4 or is_expiry):
         return say.date(Date(int(first), year=_year(second)), place)
     if found[0] == "24/7" or len(second) == 4 or place.next_word in cues.COUNTED or place.next_word == "of":
         return None
+    if place.follows(cues.SCORES - {"rate"}, 2):
+        return None
+    is_date = place.follows(_DATE_LABELS, 3) or bool(_TIME_AFTER.match(found.string, found.end()))
     if found[0] in ("1/2", "1/3", "2/3", "1/4", "3/4"):
-        is_date = place.previous_word == "on" or place.follows(_DATE_LABELS, 3)
-        return _in_either_order(found, None, say) if is_date else None
-    padded = first[0] == "0" or second[0] == "0"
-    cued = place.follows(_BEFORE_DATES, 1) or place.follows(_DATE_LABELS, 3)
-    return _in_either_order(found, None, say) if padded or cued or place.next_word in _AFTER_DATES else None
+        is_date = is_date or place.previous_word == "on" or place.previous_word.endswith("day")
+    elif not is_date:
+        label = next((word for word in place.sentence_before(24) if word != ","), "")
+        is_padded = "/" in found[0] and "0" in (first[0], second[0]) and label not in cues.INSTALMENTS
+        is_date = is_padded or label in _BEFORE_DATES or place.next_word in _AFTER_DATES
+    return _in_either_order(int(first), int(second), None, place, say) if is_date else None
+
+
+@rule(r"\d", rf"(\d\d?)/(\d\d?)(?: ?[-—] ?| (to|through|and) )(\d\d?)/(\d\d?)(?!/){NO_MORE}")
+def short_range(found: re.Match[str], say: Speaker) -> str | None:
+    """3/1-3/15, as against the fractions of 1/4-1/2."""
+    place, numbers = Place.of(found), [int(digits) for digits in found.group(1, 2, 4, 5)]
+    is_cued = not found[3] or place.previous_word == "between" or place.follows(_BEFORE_DATES, 1)
+    is_fractions = numbers[0] < numbers[1] and cues.DENOMINATORS.issuperset(numbers[1::2])
+    if not is_cued or is_fractions or place.follows(cues.SCORES, 3):
+        return None
+    first, last = (
+        _in_either_order(one, other, None, place, say) for one, other in (numbers[:2], numbers[2:])
+    )
+    return f"{first} {found[3] or say.to(place)} {last}" if first and last else None
+
+
+def _is_expiry(place: Place, say: Speaker) -> bool:
+    if say.american:
+        return place.is_near(_EXPIRY, 4, 3) and not place.follows(_SHORT_LIVED, 6)
+    return place.is_near(_EXPIRY, 4, 3) or place.follows(_CARDS, 1)
 
 
 def _named(found: re.Match[str], say: Speaker, month_first: bool) -> str | None:
@@ -118,48 +139,7 @@ def day_first(found: re.Match[str], say: Speaker) -> str | None:
 
 @rule(
     "JFMASONDjfmasondजफमअसनद",
-    rf"{_MONTH}(?:\.? ?{_DAYS}(?![-/]\d\d?[-/]){_NO_MORE})?(?:{_YEAR})?(?<=[\dtdhTDH])(?(days)|(?<=\d))",
+    rf"{_MONTH}(?:\.? ?{_DAYS}(?![-/]\d\d?[-/]){NO_MORE})?(?:{_YEAR})?(?<=[\dtdhTDH])(?(days)|(?<=\d))",
 )
 def month_first(found: re.Match[str], say: Speaker) -> str | None:
     return _named(found, say, month_first=True)
-
-
-@rule("-—", rf"[-—](?= ?(?:\d\d?[-/.]\d\d?[-/.]\d|{_DAY} ?{_MONTH_NAME}|{_MONTH_NAME}\.? \d))")
-def until(found: re.Match[str], say: Speaker) -> str | None:
-    """The dash between two dates."""
-    return say.to if _DATE_BEFORE.search(Place.of(found).text_before(22)) else None
-
-
-@rule(r"\d", rf"(?P<first>(?:19|20)\d\d) ?[-—/] ?(?P<last>(?:19|20)?\d\d)(?![-/]\d){_NO_MORE}")
-def years(found: re.Match[str], say: Speaker) -> str | None:
-    first, last = int(found["first"]), int(found["last"])
-    if (
-        Place.of(found).follows(cues.CODES | cues.NUMBER | cues.AMOUNTS, 2)
-        and last - first != 1
-        and last > 99
-    ):
-        return None
-    if last > first:
-        return f"{say.year(first)} {say.to} {say.year(last)}"
-    if last == (first + 1) % 100:  # a financial year
-        return f"{say.year(first)} {say.cardinal(last)}"
-    return f"{say.year(first)} {say.to} {say.cardinal(last)}" if first % 100 < last < 100 else None
-
-
-@rule(
-    "JFMASONDTW",
-    rf"(?P<first>{_NAME})\b"
-    rf"(?:\.?(?P<link> ?[-—] ?| to | से | and | & |/)(?P<last>{_NAME})\b)?"
-    rf"(?:(?<![a-z]{{5}})(?<!May){ABBREVIATION_DOT})?",
-)
-def names(found: re.Match[str], say: Speaker) -> str | None:
-    """Mon-Fri, and a short month or day that stands alone."""
-    first = _SHORT_NAMES.get(found["first"], found["first"])
-    if found["last"]:
-        link = found["link"].strip()
-        link = {"-": say.to, "—": say.to, "&": "and", "/": "or"}.get(link, link)
-        return f"{first} {link} {_SHORT_NAMES.get(found['last'], found['last'])}"
-    dated = re.match(r"[,:.]? \d|,? [A-Z][a-z]{2,8}\.? \d", found.string[found.end() : found.end() + 16])
-    if found["first"] in _AMBIGUOUS and not (dated or Place.of(found).previous_word in ("on", "every", "of")):
-        return None
-    return first if first != found["first"] else None

@@ -40,11 +40,14 @@ _LETTERED = (
 _NUMBERED_IN_ROMAN = word_set(
     "phase class type stage tier part grade level chapter sector block war schedule std"
 )
-_ROMAN = listed("II III IV V VI VII VIII IX X XI XII")
+_ROMAN = listed("I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX")
+_MONARCHS = word_set("henry elizabeth charles george edward william richard james louis john paul benedict")
 _HINDI_LETTER = any_of(
     listed("ए बी सी डी ई एफ़ एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई ज़ेड")
 )
 _OPENER = rf"(?ai:{any_of(_SENTENCE_OPENERS)})\b(?!\.)"
+_HONORIFICS = ("sahab", "sahib", "ji")
+_AMOUNT = re.compile(r"(?:\.\d\d|(?:₹|Rs\.?|INR) ?[\d,]+) $")
 _ON_STREET = re.compile(r"\b(?:on|at|off|near|along)(?: [A-Z][a-z]+){1,3} $")
 _HOUSE_AND_STREET = re.compile(r"\d(?:st|nd|rd|th|(?: [A-Z][a-z.]*){1,3}) $")
 
@@ -55,13 +58,13 @@ def title(found: re.Match[str], say: Speaker) -> str | None:
     name, before = found["name"], Place.of(found).text_before(50)
     is_name = bool(name) and not name.islower() and name.lower() not in _NOT_NAMES
     is_name = is_name or (len(name) == 1 and found.string.startswith(".", found.end("name")))
-    if found[0][0] == "D" and re.search(r"\.\d\d $", before) and not is_name:
+    if found[0][0] == "D" and _AMOUNT.search(before) and not is_name and name not in _HONORIFICS:
         return "debit"
     has_house = _HOUSE_AND_STREET.search(before)
     if found[0][0] == "S":
         return "Saint" if is_name and name.isascii() and not has_house else None
     is_drive = not is_name and found["form"] == "Dr" and (has_house or _ON_STREET.search(before))
-    return None if is_drive and name not in ("sahab", "sahib", "ji") else "Doctor"
+    return None if is_drive and name not in _HONORIFICS else "Doctor"
 
 
 @rule("DS", rf"(?P<form>Dr|St){WORD_END}{ABBREVIATION_DOT}")
@@ -84,9 +87,18 @@ def state(found: re.Match[str], say: Speaker) -> str | None:
 
 @rule("IVX", rf"{any_of(_ROMAN)}(?![\w'-])")
 def roman_numeral(found: re.Match[str], say: Speaker) -> str | None:
-    label = Place.of(found).previous_word.lower()
-    is_numeral = label in _NUMBERED_IN_ROMAN and (len(found[0]) > 1 or label in ("class", "std", "phase"))
-    return say.cardinal(_ROMAN.index(found[0]) + 2) if is_numeral else None
+    place, value = Place.of(found), _ROMAN.index(found[0]) + 1
+    label = place.previous_word.lower()
+    if len(found[0]) == 1:
+        is_pronoun = value == 1 and not place.previous_word.istitle()
+        return say.cardinal(value) if label in ("class", "std", "phase") and not is_pronoun else None
+    if label in _NUMBERED_IN_ROMAN:
+        return say.cardinal(value)
+    if not place.previous_word.istitle():
+        return None
+    if place.follows(_MONARCHS, 2):
+        return f"the {english_numbers.ordinal(value)}"
+    return say.cardinal(value) if "II" in found[0] else None  # IV may be a drip, and VI a network
 
 
 @rule(

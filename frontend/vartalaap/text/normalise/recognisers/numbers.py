@@ -6,6 +6,7 @@ from vartalaap.text.normalise.patterns import TOKEN_END, WORD_END
 from vartalaap.text.normalise.place import Place, word_set
 from vartalaap.text.normalise.recognisers import cues, units
 from vartalaap.text.normalise.recognisers.amounts import NUMBER, UNIT
+from vartalaap.text.normalise.recognisers.grammar import is_named
 from vartalaap.text.normalise.recognisers.roles import Role, role_of
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker, english_numbers
@@ -14,7 +15,8 @@ from vartalaap.text.normalise.things import Number
 _ROMANISED_ENDINGS = {"a": "ा", "i": "ी", "e": "े"}
 # Matched backwards, so that it stops at the nearest quotation mark.
 _OPEN_QUOTE = re.compile(r'[^"“”]*+(?:“|"(?![\w.,!?।]))')
-_SECRETS = word_set("otp pin passcode ओटीपी")
+_DAY_OF_MONTH = word_set("तारीख तारिख tarikh tareekh taarikh")
+_LISTED = word_set("rooms flats seats beds counters pages")
 _TEMPERATURES = word_set("temp temperature fever high low तापमान बुखार bukhar")
 _BEFORE_DECADES = word_set("the early late mid my your his her their our and or")
 
@@ -23,9 +25,7 @@ _BEFORE_DECADES = word_set("the early late mid my your his her their our and or"
 def bare(found: re.Match[str], say: Speaker) -> str:
     digits, place = found[0], Place.of(found)
     if not digits.isdigit():
-        is_code = "." not in digits and place.follows(_SECRETS, 2) and place.next_word not in cues.COUNTED
-        is_code = is_code and place.previous_word.lower() not in ("for", "of")
-        return say.code(digits.replace(",", "")) if is_code else say.number(Number.parse(digits))
+        return _punctuated(digits, place, say)
     match role_of(digits, place, say.american):
         case Role.CODE:
             return say.code(digits)
@@ -37,6 +37,16 @@ def bare(found: re.Match[str], say: Speaker) -> str:
             return say.number(Number(digits))
 
 
+def _punctuated(number: str, place: Place, say: Speaker) -> str:
+    """Commas make a quantity, except in "OTP 482,913" and "rooms 101,102"."""
+    if "." not in number and place.next_word not in cues.COUNTED:
+        if is_named(place, cues.SECRETS):
+            return say.code(number.replace(",", ""))
+        if place.previous_word.lower() in _LISTED and re.fullmatch(r"[1-9]\d\d(?:,[1-9]\d\d)+", number):
+            return ", ".join(map(say.door, number.split(",")))
+    return say.number(Number.parse(number))
+
+
 @rule(
     r"\d",
     rf"(?P<value>\d{{1,3}}(?:,\d{{3}})?|\d{{4,6}})(?:(?ai:st|nd|rd|th){TOKEN_END}"
@@ -45,7 +55,10 @@ def bare(found: re.Match[str], say: Speaker) -> str:
 )
 def ordinal(found: re.Match[str], say: Speaker) -> str:
     ending = found["vowel"] or _ROMANISED_ENDINGS.get(found["romanised"], "")
-    return say.ordinal(int(found["value"].replace(",", "")), ending)
+    value = int(found["value"].replace(",", ""))
+    if not ending and Place.of(found).next_word in _DAY_OF_MONTH:  # Hindi counts the days of a month
+        return say.choose(say.ordinal(value, ""), say.cardinal(value))
+    return say.ordinal(value, ending)
 
 
 @rule(r"\d", rf"(?P<value>(?:1\d|20)?\d0)'?s{TOKEN_END}")
@@ -69,7 +82,7 @@ def dimensions(found: re.Match[str], say: Speaker) -> str | None:
         return None
     if sizes == ["24", "7"]:
         return round_the_clock(say)
-    is_product = found.string[found.end() : found.end() + 2].strip().startswith("=")
+    is_product = Place.of(found).text_after(2).strip().startswith("=")
     link = say.choose(" times ", " गुणा ") if is_product else say.choose(" by ", " बाय ")
     unit = units.unit_named(found["unit"] or "")
     said = link.join(say.number(Number.parse(size)) for size in sizes)
@@ -89,6 +102,11 @@ def temperature(found: re.Match[str], say: Speaker) -> str | None:
     return say.measure(degrees, units.UNITS["°" + found["scale"].lower()], place)
 
 
+@rule(r"\d", r"(?P<paise>\d\d?)p\b(?![.-]\w)")
+def paise(found: re.Match[str], say: Speaker) -> str | None:
+    return None if say.american else say.measure(Number(found["paise"]), units.PAISA, Place.of(found))
+
+
 @rule(r"\d", r"(?P<feet>[1-9])' ?(?P<inches>1[01]|\d)(?:[\"”]|'')")
 def height(found: re.Match[str], say: Speaker) -> str:
     feet = say.measure(Number(found["feet"]), units.UNITS["ft"], Place.of(found))
@@ -97,7 +115,8 @@ def height(found: re.Match[str], say: Speaker) -> str:
 
 @rule(
     r'"”i',
-    r'(?<=\d)(?:["”]|in\b)|(?<=ft \d )in\b|(?<=\d )in(?:\.(?= [a-z])|(?= (?:long|wide|tall|high|deep|x)\b))',
+    r'(?<=\d)(?:["”]|in\b)|(?:(?<=ft \d )|(?<=x \d )|(?<=x \d\d ))in\b(?! the)'
+    r"|(?<=\d )in(?:\.(?= [a-z])|(?= (?:long|wide|tall|high|deep|x)\b))",
 )
 def inch_mark(found: re.Match[str], say: Speaker) -> str | None:
     place = Place.of(found)

@@ -6,15 +6,16 @@ from vartalaap.text.normalise.patterns import TOKEN_END, WORD_END, any_of
 from vartalaap.text.normalise.place import Place
 from vartalaap.text.normalise.recognisers import cues
 from vartalaap.text.normalise.recognisers.codes import spell
-from vartalaap.text.normalise.recognisers.roles import is_labelled_code
+from vartalaap.text.normalise.recognisers.grammar import counts_something, is_labelled_code, is_named
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import TOLL_FREE, Speaker
 
 _DIGITS = re.compile(r"\d+")
 # A number that counts something is not the last group of the phone number before it.
-_GROUP_END = rf"(?![:/,.]\d| ?%|[ -](?=\D)(?ai:{any_of(cues.COUNTED)}){WORD_END}){TOKEN_END}"
+_GROUP_END = rf"(?![:,.]\d|/(?!\d{{5}} \d)\d| ?%|[ -](?=\D)(?ai:{any_of(cues.COUNTED)}){WORD_END}){TOKEN_END}"
 # ZIP+4, a local phone number, and an OTP in halves.
 _SHORT_SHAPES = re.compile(r"\d{5}-\d{4}|\d{3}-\d{4}|\d{3} \d{3}")
+_MOBILE = re.compile(r"[6-9]\d{4} \d{5}")
 _YEARS = re.compile(r"(?:20[0-3]\d ){2,}20[0-3]\d")
 _SHORTEST_PHONE = 7
 _LONGEST_SPOKEN_MASK = 4
@@ -51,9 +52,14 @@ def _is_one_code(found: re.Match[str], groups: list[str], length: int) -> bool:
         return False
     if groups[0] in TOLL_FREE and length >= _SHORTEST_PHONE and (length > 8 or "-" not in written):
         return True
+    if _MOBILE.fullmatch(written):
+        return True
+    if len(groups) == 2 and length < _SHORTEST_PHONE and "-" in written and counts_something(place):
+        return False
     is_round = all(group[-1] == "0" for group in groups) and written.endswith("00") and written[0] != "0"
     if (is_round and length < 16) or _YEARS.fullmatch(written):
-        return length >= 10 and is_labelled_code(place)
+        is_stated = length == 6 and is_named(place, cues.SECRETS)
+        return (is_stated or length >= 10 or "-" not in written) and is_labelled_code(place)
     if len(groups) > 2 and ("-" in written or length == len(groups) or length >= 8):
         return True
     if len(groups[-1]) > 2 and any(group[0] == "0" for group in groups):

@@ -14,13 +14,15 @@ from vartalaap.text.normalise.recognisers.amounts import (
     Amount,
     amount_pattern,
 )
+from vartalaap.text.normalise.recognisers.grammar import counts_something
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker
 from vartalaap.text.normalise.things import Number
 
 _NAMED_WITH_K = word_set("tv video display resolution screen monitor uhd hdr ultra run race gold सोना सोने")
 _NAMED_WITH_G = word_set("network sim data plan phone speed internet")
-_BALANCE = word_set("bal balance बैलेंस")
+_IN_MONTHS = word_set("tenure tenor emi emis fd validity term plan")
+_ACCOUNTS = cues.WALLETS | word_set("balance बैलेंस acct c credited")  # the c of a/c
 _LABELS = cues.DOORS | cues.ORDERED | cues.NUMBER | cues.CODES
 _NOT_MONEY = cues.COUNTED - cues.MONEY - word_set("per प्रति")
 # With spaces around the dash, a wider gap is a label and its value: "EMI 2 - 4500".
@@ -39,19 +41,35 @@ def quantity(found: re.Match[str], say: Speaker) -> str | None:
         return None
     if found["word1"] and not (found["sign1"] or found["dash1"] or amount.number.decimals or amount.scale):
         return None  # 500 रुपये: the word stays as it is written
-    is_exact = len(amount.number.decimals) == 2 or amount.number.size >= 1000
-    if (found["scale1"] or "").strip().lower() == "cr" and is_exact and place.follows(_BALANCE, 4):
-        return amount._replace(scale=None).said_by(say, place) + " credit"  # as a bank statement has it
+    if (found["scale1"] or "").strip().lower() == "cr" and _is_credit(amount.number, place):
+        return amount._replace(scale=None).said_by(say, place) + " credit"
     return amount.said_by(say, place)
 
 
+def _is_credit(number: Number, place: Place) -> bool:
+    """Tells a bank statement's "Bal Rs 45.20 Cr" and "Rs 500.00 Cr" from "a balance of ₹1.25 Cr"."""
+    if len(number.decimals) != 2 and number.size < 1000:
+        return False
+    is_large = number.size >= 100
+    return place.follows(word_set("bal"), 4) or (
+        is_large and (number.decimals == "00" or place.is_near(_ACCOUNTS, 4, 3))
+    )
+
+
 def _is_name(found: re.Match[str], place: Place) -> bool:
-    """A 401k, a 4K screen, seat 14L and a 5g network measure nothing."""
+    """A 401k, a 4K screen, seat 14L and a 5g network measure nothing, and a 6M tenure is no million."""
     suffix = found["scale1"] or found["unit1"] or ""
     if len(suffix) != 1 or not suffix.isalpha():
         return False
     if found[0] in ("4g", "5g"):
         return place.next_word in _NAMED_WITH_G
+    if (
+        suffix == "M"
+        and not found["unit1"]
+        and len(found["number1"]) <= 2
+        and place.is_near(_IN_MONTHS, 4, 1)
+    ):
+        return True
     if suffix in "kK" and (found["number1"] == "401" or place.next_word in _NAMED_WITH_K):
         return True
     return suffix.isupper() and place.previous_word.lower() in _LABELS
@@ -76,7 +94,7 @@ def quantity_range(found: re.Match[str], say: Speaker) -> str | None:
         unit=None if first.unit == last.unit else first.unit,
         currency=None if first.currency == last.currency and not has_change else first.currency,
     )
-    return f"{first.said_by(say, place)} {found['link'] or say.to} {last.said_by(say, place)}"
+    return f"{first.said_by(say, place)} {found['link'] or say.to(place)} {last.said_by(say, place)}"
 
 
 def _is_range(found: re.Match[str], first: Amount, last: Amount) -> bool:
@@ -93,9 +111,9 @@ def _is_range(found: re.Match[str], first: Amount, last: Amount) -> bool:
     if is_spaced:
         is_plausible = low < high <= _WIDEST_RANGE * max(low, 1) or bool(last.scale)
         return is_plausible and place.previous_word.lower() not in cues.ORDERED
-    if first.currency or last.currency or last.unit or last.scale or low < high:
+    if first.currency or last.currency or last.unit or last.scale:
         return True
-    return low != high and not place.follows(cues.DOORS, 2)
+    return low != high and (not place.follows(cues.DOORS, 2) or (low < high and counts_something(place)))
 
 
 @rule(

@@ -16,15 +16,12 @@ from vartalaap.text.normalise.patterns import (
 from vartalaap.text.normalise.place import Place, fold, word_set
 from vartalaap.text.normalise.recognisers import cues, units
 from vartalaap.text.normalise.recognisers.amounts import UNIT
+from vartalaap.text.normalise.recognisers.grammar import counts_something
 from vartalaap.text.normalise.recognisers.numbers import round_the_clock
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker
 from vartalaap.text.normalise.things import Number
 
-_SCORES = word_set("""
-    rating rated rate score scored marks stars star step page attempt question pain
-    रेटिंग स्कोर अंक चरण
-""")
 _PRESSURE = word_set("bp pressure vision बीपी प्रेशर रक्तचाप mmhg")
 _ADDRESSES = cues.DOORS | cues.NUMBER | word_set("address पता")
 _PERIODS = word_set("""
@@ -44,8 +41,9 @@ def fraction(found: re.Match[str], say: Speaker) -> str | None:
     if (
         above >= below
         or gcd(above, below) > 1
-        or place.is_near(_SCORES, 4, 2)
+        or place.is_near(cues.SCORES, 4, 2)
         or place.follows(_ADDRESSES, 1)
+        or _is_share(below, place)
     ):
         return None
     return _say_fraction(found, above, below, say)
@@ -79,9 +77,17 @@ def slashed(found: re.Match[str], say: Speaker) -> str:
     if len(parts[0]) > 1 and (place.is_near(_PRESSURE, 4, 2) or unit == units.UNITS["mmhg"]):
         return f"{above} {say.choose('over', 'बटा')} {below} {named}"
     is_usual_scale = parts[1] in ("5", "10", "100") and not place.follows(_ADDRESSES, 2)
-    if float(parts[0]) <= float(parts[1]) and (is_usual_scale or place.is_near(_SCORES, 4, 2)):
+    is_score = is_usual_scale or place.is_near(cues.SCORES, 4, 2) or _is_share(int(parts[1]), place)
+    if float(parts[0]) <= float(parts[1]) and is_score:
+        above = say.number(Number.parse(parts[0]))
         return say.choose(f"{above} out of {below}", f"{below} में से {above}") + f" {named}"
     return f"{above} {'slash' if say.american else say.choose('by', 'बटा')} {below} {named}"
+
+
+def _is_share(below: int, place: Place) -> bool:
+    """Tells "3/5 payments" and "EMI 3/12" from "3/4 cups" and "2/3 days"."""
+    is_counted = counts_something(place) and place.next_word not in cues.COUNTED
+    return (is_counted and below not in cues.DENOMINATORS) or place.follows(cues.INSTALMENTS, 1)
 
 
 def _say_part(part: str, say: Speaker, is_code: bool) -> str:

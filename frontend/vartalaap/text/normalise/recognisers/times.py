@@ -10,14 +10,17 @@ from vartalaap.text.normalise.speakers import Speaker
 from vartalaap.text.normalise.speakers.hindi import DAY_PARTS, POSTPOSITIONS
 from vartalaap.text.normalise.things import Clock, Number
 
-_MARK_AHEAD = r"(?=\d\d?(?:[:.]\d| ?[AaPpBbबएप]))"
-_RATIOS = word_set("ratio अनुपात")
+_MARK_AHEAD = r"(?=\d\d?(?:[:.]\d|(?:\d\d)? ?[AaPpBbबएप]))"
+_RATIOS = word_set("ratio split अनुपात")
+_DAYS = word_set("today tomorrow tonight sharp")
 
 
-def _clock(n: int) -> str:
+def _clock(n: int, short_half: str = "(?!)") -> str:
+    """`short_half` says where a lone a or p is enough."""
     return (
-        rf"(?P<hour{n}>[012]?\d)(?:(?P<mark{n}>[:.])(?P<minute{n}>[0-5]\d)(?::(?P<second{n}>[0-5]\d))?)?"
-        rf"(?![:.,]?\d)(?: ?(?P<half{n}>[AaPp])(?:[Mm]\b|\. ?[Mm]\b{ABBREVIATION_DOT})"
+        rf"(?P<hour{n}>[012]?\d)(?:(?P<mark{n}>[:.]|(?=(?:15|30|45) ?(?ai:[ap]m)\b))"
+        rf"(?P<minute{n}>[0-5]\d)(?::(?P<second{n}>[0-5]\d))?)?"
+        rf"(?![:.,]?\d)(?: ?(?P<half{n}>[AaPp])(?:[Mm]\b|\. ?[Mm]\b{ABBREVIATION_DOT}|{short_half})"
         rf"| ?(?P<hindi_half{n}>ए|पी)\.? ?एम{WORD_END})?"
         rf"(?: ?(?P<baje{n}>बजे|(?ai:baje)){WORD_END}|(?<=:\d\d) ?(?P<hours{n}>(?ai:hrs|hours))\b)?"
     )
@@ -28,9 +31,12 @@ def _is_marked(found: re.Match[str], n: int) -> bool:
     return bool(found[f"mark{n}"] == ":" or found[f"half{n}"] or found[f"hindi_half{n}"] or found[f"baje{n}"])
 
 
-def _follows_day_part(place: Place) -> bool:
-    """As in "सुबह 10.30 पर"."""
-    return place.previous_word.lower() in DAY_PARTS and place.next_word in POSTPOSITIONS
+def _is_placed_as_time(place: Place) -> bool:
+    """As in "सुबह 10.30 पर" and "at 9.30 tomorrow"."""
+    previous = place.previous_word.lower()
+    if previous in ("at", "by"):
+        return place.next_word in _DAYS
+    return previous in DAY_PARTS and place.next_word in POSTPOSITIONS
 
 
 def _parse(found: re.Match[str], n: int) -> Clock | None:
@@ -46,7 +52,7 @@ def _parse(found: re.Match[str], n: int) -> Clock | None:
 @rule(r"\d", rf"{_MARK_AHEAD}{_clock(1)}(?:{TOKEN_END}|(?=Z\b))")
 def time(found: re.Match[str], say: Speaker) -> str | None:
     place = Place.of(found)
-    is_time = _is_marked(found, 1) or (found["mark1"] and _follows_day_part(place))
+    is_time = _is_marked(found, 1) or (found["mark1"] and _is_placed_as_time(place))
     if not is_time or (clock := _parse(found, 1)) is None:
         return None
     if not clock.half and (place.next_word in _RATIOS or place.follows(_RATIOS, 3)):
@@ -54,15 +60,22 @@ def time(found: re.Match[str], say: Speaker) -> str | None:
     return say.time(clock, place)
 
 
-@rule(r"\d", rf"{_clock(1)}(?: ?[-—] ?| (?P<link>to|से|se) ){_MARK_AHEAD}{_clock(2)}{TOKEN_END}")
+@rule(
+    r"\d",
+    _clock(1, r"(?<=\d[ap])(?=-[\d:]{1,5}[ap]\b)")
+    + rf"(?: ?[-—] ?| (?P<link>to|से|se) ){_MARK_AHEAD}"
+    + _clock(2, r"(?(half1)(?<=\d[ap])|(?!))")
+    + TOKEN_END,
+)
 def time_range(found: re.Match[str], say: Speaker) -> str | None:
     if not _is_marked(found, 2) or (first := _parse(found, 1)) is None or (last := _parse(found, 2)) is None:
         return None
-    if found["link"] == "to" and say.to != "to":  # the writer's own word stays
+    place = Place.of(found)
+    if found["link"] == "to" and say.to(place) == "से":  # the writer's own word stays
         return None
     if not _is_marked(found, 1) and int(found["hour1"]) > 12:
         return None
-    return say.time_range(first, last, found["link"] or say.to, Place.of(found))
+    return say.time_range(first, last, found["link"] or say.to(place), place)
 
 
 @rule(

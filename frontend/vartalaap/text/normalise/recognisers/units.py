@@ -14,8 +14,13 @@ def _by_form(table: str) -> dict[str, Noun]:
     return nouns
 
 
+def _dollar_of(english: str, hindi: str) -> Currency:
+    return Currency(Noun(f"{english} dollar", f"{english} dollars", f"{hindi} डॉलर"), _CENT)
+
+
 _CENT = Noun("cent", "cents", "सेंट")
-RUPEE = Currency(Noun("rupee", "rupees", "रुपये", "रुपया"), Noun("paisa", "paise", "पैसे", "पैसा"))
+PAISA = Noun("paisa", "paise", "पैसे", "पैसा")
+RUPEE = Currency(Noun("rupee", "rupees", "रुपये", "रुपया"), PAISA)
 _DOLLAR = Currency(Noun("dollar", "dollars", "डॉलर"), _CENT)
 _EURO = Currency(Noun("euro", "euros", "यूरो"), _CENT)
 _POUND = Currency(Noun("pound", "pounds", "पाउंड"), Noun("penny", "pence", "पेंस"))
@@ -27,9 +32,9 @@ CURRENCY_SIGNS = {
     **dict.fromkeys(("£", "gbp"), _POUND),
     **dict.fromkeys(("¥", "jpy"), Currency(Noun("yen", "yen", "येन"))),
     "aed": Currency(Noun("dirham", "dirhams", "दिरहम")),
-    "cad": Currency(Noun("Canadian dollar", "Canadian dollars", "कनाडाई डॉलर"), _CENT),
-    "aud": Currency(Noun("Australian dollar", "Australian dollars", "ऑस्ट्रेलियाई डॉलर"), _CENT),
-    "sgd": Currency(Noun("Singapore dollar", "Singapore dollars", "सिंगापुर डॉलर"), _CENT),
+    **dict.fromkeys(("cad", "c$", "ca$"), _dollar_of("Canadian", "कनाडाई")),
+    **dict.fromkeys(("aud", "a$", "au$"), _dollar_of("Australian", "ऑस्ट्रेलियाई")),
+    **dict.fromkeys(("sgd", "s$"), _dollar_of("Singapore", "सिंगापुर")),
 }
 CURRENCY_WORDS = {
     **dict.fromkeys(listed("rupees rupee रुपये रुपए रुपया रूपये रूपए rupaye rupay rupaya rupaiye rupye"), RUPEE),
@@ -85,6 +90,8 @@ UNITS = _by_form("""
     m^3                            | cubic meter        |                     | घन मीटर
     ltr ltrs                       | liter              |                     | लीटर
     ml मि.ली                       | milliliter         |                     | मिलीलीटर
+    ul mcl                         | microliter         |                     | माइक्रोलीटर
+    cumm cu.mm mm^3                | cubic millimeter   |                     | घन मिलीमीटर
     dl                             | deciliter          |                     | डेसीलीटर
     gal                            | gallon             |                     | गैलन
     tsp                            | teaspoon           |                     | छोटा चम्मच

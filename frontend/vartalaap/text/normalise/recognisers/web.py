@@ -1,7 +1,9 @@
-"""E-mail addresses, UPI ids, links and file names."""
+"""E-mail addresses, UPI ids, links, file names and passwords."""
 
 import re
 
+from vartalaap.text.normalise.place import Place, word_set
+from vartalaap.text.normalise.recognisers.abbreviations import EXPANDED
 from vartalaap.text.normalise.recognisers.codes import spell
 from vartalaap.text.normalise.recognisers.rule import rule
 from vartalaap.text.normalise.speakers import Speaker
@@ -28,7 +30,10 @@ _MARKS = {
     "%": "percent",
     "~": "tilde",
     "*": "star",
+    "!": "exclamation mark",
+    "$": "dollar",
 }
+_PASSWORDS = word_set("password passcode पासवर्ड")
 _PIECE = re.compile(r"[A-Za-z]+|\d+|.")
 # A capitalised word after a dot is the next sentence, with its space missing.
 _DOMAIN = rf"{_LABEL}(?:\.(?![A-Z][a-z]+\b(?!\.[a-z])){_LABEL}){{0,5}}"
@@ -38,8 +43,16 @@ def _read(address: str, say: Speaker) -> str:
     said = []
     for piece in _PIECE.findall(address):
         is_word = len(piece) > 1 and piece.isalpha() and re.search("(?i)[aeiouy]", piece)
+        is_word = is_word and piece.lower() not in EXPANDED  # a listener could not type "government" for govt
         said.append(_MARKS.get(piece) or (piece if is_word else spell(piece, say)))
     return " ".join(said)
+
+
+@rule(r"A-Za-z\d", r"[A-Za-z\d]{1,32}+(?:[#!_$%&*]{1,4}[A-Za-z\d@]{1,32}+){1,8}[#$%&*]?")
+def password(found: re.Match[str], say: Speaker) -> str | None:
+    """Elsewhere these marks are punctuation, but here each has to be typed."""
+    is_mixed = re.search(r"\d", found[0]) and re.search("[A-Za-z]", found[0])
+    return _read(found[0], say) if is_mixed and Place.of(found).follows(_PASSWORDS, 3) else None
 
 
 @rule(r"A-Za-z\d", rf"[A-Za-z\d._+*-]{{1,64}}+@(?=\d*[A-Za-z]){_DOMAIN}")

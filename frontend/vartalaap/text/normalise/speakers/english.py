@@ -52,7 +52,7 @@ class English(Speaker):
         return noun.one if is_one or describes else noun.many
 
     def date(self, date: Date, place: Place) -> str:
-        month, days = MONTHS[date.month - 1], " to ".join(map(numbers.ordinal, date.days))
+        month, days = MONTHS[date.month - 1], f" {self.to(place)} ".join(map(numbers.ordinal, date.days))
         said = f"{month} {days}" if date.month_first or not days else self._day_first(days, month, place)
         return said if date.year is None else f"{said} {self.year(date.year)}"
 
@@ -88,11 +88,13 @@ class Indian(English):
         return " ".join(said)
 
     def groups(self, digits: str) -> Iterator[str]:
-        """A pause moves on a little rather than part a double."""
+        """A pause moves on a little rather than part a double, and leaves no digit on its own."""
         start = planned = 0
         for group in super().groups(digits):
             end = planned = planned + len(group)
             while end < min(len(digits), planned + 4) and digits[end] == digits[end - 1]:
+                end += 1
+            if end == len(digits) - 1:
                 end += 1
             if end > start:
                 yield digits[start:end]

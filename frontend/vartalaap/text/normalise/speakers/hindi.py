@@ -65,7 +65,7 @@ class Hindi(Speaker):
             first, last = first._replace(half=last.half), last._replace(half="")
         start = self._face(first, "बजे" if first.baje or (first.half and last.half) else "")
         end = self._face(last, self._closing(last, place))
-        return f"{self._opening(first, place)} {start} {self.to} {_day_part(last)} {end}"
+        return f"{self._opening(first, place)} {start} से {_day_part(last)} {end}"
 
     def _opening(self, clock: Clock, place: Place) -> str:
         already_said = clock.half and (place.follows(DAY_PARTS, 2) or place.next_word in DAY_PARTS)

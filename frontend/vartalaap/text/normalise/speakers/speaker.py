@@ -1,5 +1,6 @@
 """What every language must be able to say, and the part of it that they all say alike."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +10,7 @@ from vartalaap.text.normalise.things import Clock, Currency, Date, Noun, Number
 TOLL_FREE = ("1800", "1860")
 # A longer number is easier to follow digit by digit.
 _LONGEST_CARDINAL = 15
+_BETWEEN = re.compile(r"(?ai:\b(?:between|b/w)(?: the)? )$")
 
 
 class Speaker(ABC):
@@ -49,9 +51,9 @@ class Speaker(ABC):
     @abstractmethod
     def time_range(self, first: Clock, last: Clock, link: str, place: Place) -> str: ...
 
-    @property
-    def to(self) -> str:
-        return self.choose("to", "से")
+    def to(self, place: Place) -> str:
+        """The dash of a range that starts at this place."""
+        return self.choose("and" if _BETWEEN.search(place.text_before(13)) else "to", "से")
 
     @property
     def minus(self) -> str:
