@@ -41,6 +41,7 @@ def gibberish(rng: random.Random, letters: str, length: int) -> str:
 def awkward_texts(rng: random.Random) -> dict[str, str]:
     """New words on every call, so that nothing learnt from one run can help the next."""
     repeated = [
+        "123 - ",
         "7",
         ".",
         "-",

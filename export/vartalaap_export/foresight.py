@@ -15,7 +15,7 @@ SILENT_DB = -80.0
 PITCH_BANDS = 16
 CLUE_WIDTHS = (256, 256, 256, PITCH_BANDS, STYLE)
 LANDMARKS = 512
-RANK = 320
+RANK = 256
 
 
 def find_clues(generator: Generator, features: Tensor, timbre: Tensor, mask: Tensor) -> Tensor:

@@ -26,7 +26,7 @@ from vartalaap_export.weights import load_kokoro
 
 # Blends outside the catalogue are there for the sake of operators' own voices.
 RANDOM_BLENDS = 1500
-PROMPTS_PER_VOICE = 36
+PROMPTS_PER_VOICE = 20
 
 
 def main() -> None:

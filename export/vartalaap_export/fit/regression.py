@@ -11,7 +11,7 @@ from vartalaap_export.kokoro.generator import Generator
 
 # How much each group of clues counts, and the penalty, as chosen by leave-one-out error.
 CLUE_WEIGHTS = (0.05, 0.3, 0.04, 0.02, 0.6)
-RIDGE = 0.02
+RIDGE = 0.004
 # An error in the source's norms moves the sound about a quarter as far as one elsewhere.
 SOURCE_WEIGHT = 0.25
 
@@ -26,7 +26,8 @@ def fit_statistics(
     weights = (torch.tensor(CLUE_WEIGHTS) / widths).sqrt().repeat_interleave(widths)
     predictor.clue_mean.copy_(clues.mean(0))
     predictor.clue_scale.copy_(weights / (clues.std(0) + 1e-4))
-    predictor.landmarks.copy_(((clues - predictor.clue_mean) * predictor.clue_scale)[-LANDMARKS:].half())
+    landmarks = clues[torch.linspace(0, len(clues) - 1, LANDMARKS).long()]
+    predictor.landmarks.copy_(((landmarks - predictor.clue_mean) * predictor.clue_scale).half())
     regressors = predictor.regressors(clues).double()
 
     statistics = torch.stack([example.statistics for example in examples])
