@@ -18,18 +18,18 @@ HINDI_SPELLINGS = str.maketrans({"\N{DEVANAGARI SIGN NUKTA}": None, "ँ": "ं"
 
 def error_rate(said: Sequence[str], heard: Sequence[str], language: str) -> float:
     """Edits per word or character. Whisper can fail on a whole clip, so no sentence counts over 100%."""
-    units = hindi_characters if language == "hi" else english_words
+    units = letters if language == "hi" else _english_words
     pairs = [(units(truth), units(guess)) for truth, guess in zip(said, heard, strict=True)]
     edits = sum(min(len(truth), Levenshtein.distance(truth, guess)) for truth, guess in pairs)
     return edits / sum(len(truth) for truth, _ in pairs)
 
 
-def hindi_characters(text: str) -> list[str]:
-    folded = unicodedata.normalize("NFD", text).translate(HINDI_SPELLINGS)
+def letters(text: str) -> list[str]:
+    folded = unicodedata.normalize("NFD", text.lower()).translate(HINDI_SPELLINGS)
     return [character for character in folded if unicodedata.category(character)[0] in "LMN"]
 
 
-def english_words(text: str) -> list[str]:
+def _english_words(text: str) -> list[str]:
     return str(_english_normalizer()(text)).split()
 
 

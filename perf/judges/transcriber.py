@@ -1,5 +1,6 @@
 """Whisper-small: what a clip can be heard to say."""
 
+import re
 from collections.abc import Sequence
 
 import torch
@@ -27,19 +28,31 @@ class Transcriber:
         options = {"dtype": torch.bfloat16, "attn_implementation": "eager"} if HAS_BFLOAT16 else {}
         self._model = WhisperForConditionalGeneration.from_pretrained(MODEL, **options)
 
-    def __call__(self, clips: Sequence[Clip], language: str) -> list[str]:
-        """`language` is `hi` or `en`."""
+    def __call__(self, clips: Sequence[Clip], language: str, in_words: bool = False) -> list[str]:
+        """`language` is `hi` or `en`. `in_words` makes Whisper spell numbers and currencies out."""
         if any(len(clip) > LONGEST_S * RATE for clip in clips):
             raise ValueError(f"Whisper hears at most {LONGEST_S} s at a time: cut the clip")
         by_length = sorted(range(len(clips)), key=lambda index: len(clips[index]))
+        banned = self._banned_tokens(language, in_words)
         heard: dict[int, str] = {}
         for start in range(0, len(clips), BATCH):
             batch = by_length[start : start + BATCH]
-            heard.update(zip(batch, self._hear([clips[index] for index in batch], language), strict=True))
+            texts = self._hear([clips[index] for index in batch], language, banned)
+            heard.update(zip(batch, texts, strict=True))
         return [heard[index] for index in range(len(clips))]
 
+    def _banned_tokens(self, language: str, in_words: bool) -> list[int]:
+        banned = list(self._model.generation_config.suppress_tokens)
+        if in_words:
+            tokenizer = self._processor.tokenizer
+            unwanted = re.compile(r"[\da-zA-Z]" if language == "hi" else r"[^a-zA-Z .,'?-]")
+            # Text tokens come before the end-of-text token.
+            texts = tokenizer.batch_decode([[token] for token in range(tokenizer.eos_token_id)])
+            banned += [token for token, text in enumerate(texts) if unwanted.search(text)]
+        return banned
+
     @torch.inference_mode()
-    def _hear(self, clips: list[Clip], language: str) -> list[str]:
+    def _hear(self, clips: list[Clip], language: str, banned: list[int]) -> list[str]:
         audio = [for_network(clip) for clip in clips]
         features = self._processor(audio, sampling_rate=NETWORK_RATE, return_tensors="pt").input_features
         budget = min(440, 20 + TOKENS_PER_SECOND * max(map(len, clips)) // RATE)
@@ -50,5 +63,6 @@ class Transcriber:
             language=language,
             task="transcribe",
             max_new_tokens=budget,
+            suppress_tokens=banned,
         )
         return [text.strip() for text in self._processor.batch_decode(tokens, skip_special_tokens=True)]

@@ -37,9 +37,7 @@ def main() -> None:
     for brief in BRIEFS:
         cast = search(brief, studio, list(recipes.values()))
         if len(cast) < sum(map(len, brief.names.values())):
-            raise SystemExit(
-                f"Only {len(cast)} distinct {brief.language} voices: raise `blends_to_try` or `most_similar`."
-            )
+            raise SystemExit(f"Only {len(cast)} distinct {brief.language} voices: try more blends.")
         for name, candidate in name_cast(cast, brief):
             recipes[name] = finished_recipe(name, candidate, cast)
             print(f"{name:<10} MOS {candidate.mos:.2f}  {recipes[name].description}", flush=True)
