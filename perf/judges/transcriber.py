@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
@@ -17,6 +18,8 @@ LONGEST_S = 30
 BATCH = 12
 # Fast Hindi needs about 20. The cap ends the loops that Whisper sometimes falls into.
 TOKENS_PER_SECOND = 30
+# As in Whisper's own decoder, a clip that loops is decoded again with more randomness.
+FALLBACK_TEMPERATURES = (0.2, 0.4, 0.6, 0.8, 1.0)
 
 
 class Transcriber:
@@ -58,11 +61,21 @@ class Transcriber:
         budget = min(440, 20 + TOKENS_PER_SECOND * max(map(len, clips)) // RATE)
         # The encoder is quickest on one clip at a time, which stays in the CPU's cache.
         encoded = [self._model.get_encoder()(one)[0] for one in features.to(self._model.dtype).split(1)]
-        tokens = self._model.generate(
-            encoder_outputs=BaseModelOutput(torch.cat(encoded)),
+        decode = partial(
+            self._model.generate,
             language=language,
             task="transcribe",
             max_new_tokens=budget,
             suppress_tokens=banned,
         )
-        return [text.strip() for text in self._processor.batch_decode(tokens, skip_special_tokens=True)]
+        texts = []
+        for one, tokens in zip(
+            encoded, decode(encoder_outputs=BaseModelOutput(torch.cat(encoded))), strict=True
+        ):
+            torch.manual_seed(0)
+            for temperature in FALLBACK_TEMPERATURES:
+                if (tokens < self._processor.tokenizer.eos_token_id).sum() < budget:
+                    break
+                (tokens,) = decode(encoder_outputs=BaseModelOutput(one), temperature=temperature)
+            texts.append(self._processor.decode(tokens, skip_special_tokens=True).strip())
+        return texts
