@@ -8,7 +8,8 @@ from vartalaap.text.pronounce.rewrite import pairs, rewriter
 _EXCEPTIONS = pairs("""
     छह=cʰˈeː छः=cʰˈeː एवं=ˈeːʋəm स्वयं=sʋˈʌjəm दुःख=dˈʊkʰ जनवरी=ɟˈʌnʋəɾi फ़रवरी=fˈʌɾʋəɾi फरवरी=fˈʌɾʋəɾi
     असफल=ʌsˈʌfəl उपकरण=ˈʊpkəɾˌəɳ बदलकर=bˈʌdəlkˌəɾ ज़बरदस्त=zˌəbəɾdˈʌst जबरदस्त=zˌəbəɾdˈʌst
-    फिल्म=fˈɪlm फ़िल्म=fˈɪlm करोड=kəɾˈoːr.
+    फिल्म=fˈɪlm फ़िल्म=fˈɪlm करोड=kəɾˈoːr. क्या=kjˈaː यह=jˌeh वह=ʋˌoh
+    आपका=ˈaːpkˌaː आपकी=ˈaːpkˌi आपके=ˈaːpkˌeː आपको=ˈaːpkˌoː
 """)
 
 _to_vocabulary = rewriter(pairs("d^z=ʣ d^ʒ=ʤ t^s=ʦ t^ʃ=ʧ ɭ=l ɻ=l ʰ^χ="))
@@ -33,8 +34,21 @@ _CONSONANT = r"(?:r\.h?|[bcdfhjklmnpqrstxzɖɟɡɣɳɾʂʃʈʋ]ʰ?)"
 _SILENT_VOWEL = re.compile(f"(.*{_VOWEL}[ː\u0303]*{_CONSONANT})ə(?={_CONSONANT}[ˈˌ]?{_VOWEL})")
 # espeak-ng drops the inherent vowel before a final ई, where it is said: पवई.
 _LOST_VOWEL = re.compile(f"({_CONSONANT})ˌ?i$")
-# The voices flap a single one, so that कोड is heard as कोड़.
-_FINAL_D = re.compile(f"(?:(?<={_VOWEL})|(?<=ː))ɖ$")
+_REPAIRS = [
+    # The voices flap a single one, so that कोड is heard as कोड़.
+    (re.compile(f"(?:(?<={_VOWEL})|(?<=ː))ɖ$"), "ɖɖ"),
+    # No word starts with a double consonant, and the voices swallow one that does: क्यों, प्यार.
+    (re.compile(f"^({_CONSONANT})ː"), r"\1"),
+    # Without a glide, the ending of कीजिए shrinks to one syllable.
+    (re.compile(f"(?<={_VOWEL})(.*{_CONSONANT})ɪˌeː$"), r"\1ɪjˌeː"),
+]
+# espeak-ng turns these nasal endings into consonants: बताएँ, सेवाओं, गईं.
+_NASAL_ENDINGS = {
+    "एँ": ("j", "e\u0303ː"),
+    "ओं": ("w", "o\u0303"),
+    "ओँ": ("w", "o\u0303"),
+    "ईं": ("iːn", "i\u0303"),
+}
 
 
 class Hindi:
@@ -51,7 +65,11 @@ class Hindi:
             sounds = sounds.replace("pʰ", "f")
         if word.endswith("ई"):
             sounds = _LOST_VOWEL.sub(r"\1əi", sounds)
-        sounds = _FINAL_D.sub("ɖɖ", sounds)
+        wrong, right = _NASAL_ENDINGS.get(word[-2:], ("", ""))
+        if sounds.endswith(wrong):
+            sounds = sounds.removesuffix(wrong) + right
+        for fault, repair in _REPAIRS:
+            sounds = fault.sub(repair, sounds)
         if silent := _SILENT_VOWEL.match(sounds):
             return silent[1] + sounds[silent.end() :]
         return sounds
