@@ -29,9 +29,15 @@ class Acoustic(nn.Module):
         self.foresight = foresight
 
     def forward(
-        self, encodings: Tensor, length: Tensor, style: Tensor, semitones: Tensor, pitch_range: Tensor
+        self,
+        encodings: Tensor,
+        length: Tensor,
+        style: Tensor,
+        semitones: Tensor,
+        pitch_range: Tensor,
+        hurry: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        features, mask = self.frames(encodings, length, style, semitones, pitch_range)
+        features, mask = self.frames(encodings, length, style, semitones, pitch_range, hurry)
         timbre = style[:, :STYLE]
         statistics = self.foresight.statistics(find_clues(self.generator, features, timbre, mask))
         affines = self.generator.affines()

@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from vartalaap_engine.timing import frames_per_phoneme
+from vartalaap_engine.timing import frames_per_phoneme, hurried_steps, hurry_for
 from vartalaap_export.kokoro.layers import STYLE, StyleAffine, masked_moments
 from vartalaap_export.weights import Kokoro
 
@@ -38,7 +38,8 @@ def speak_whole(
     """
     voice = torch.tensor(style)[None]
     encodings, predicted = model.phonemes(torch.tensor([[0, *ids, 0]]), torch.tensor([[len(ids) + 2]]), voice)
-    durations = torch.tensor(frames_per_phoneme(predicted[0].numpy(), speed, np.zeros(len(ids) + 2)))
+    hurry = hurry_for(speed)
+    durations = torch.tensor(frames_per_phoneme(predicted[0].numpy(), speed / hurry, np.zeros(len(ids) + 2)))
     frames = encodings.repeat_interleave(durations, dim=1)
     features, _ = model.frames(
         frames,
@@ -46,7 +47,9 @@ def speak_whole(
         voice,
         torch.full(frames.shape[:2], semitones),
         torch.tensor([[pitch_range]]),
+        torch.tensor([[hurry]]),
     )
+    features = features[:, :, : hurried_steps(frames.shape[1], hurry)]
     measured: list[Tensor] = []
 
     def normalise(x: Tensor, affine: StyleAffine) -> Tensor:

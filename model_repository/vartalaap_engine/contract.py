@@ -93,6 +93,8 @@ ACOUSTIC = Model(
         "style": Tensor(np.float32, (STYLE_WIDTH,)),
         "semitones": Tensor(np.float32, ("frames",)),
         "pitch_range": Tensor(np.float32, (1,)),
+        # From 1 up. The outputs' first steps hold the whole chunk, this many times as fast.
+        "hurry": Tensor(np.float32, (1,)),
     },
     outputs={
         "features": Tensor(np.float32, ("steps", FEATURE_WIDTH)),

@@ -15,7 +15,6 @@ from vartalaap_engine.contract import (
     DURATIONS,
     FRAME_CAP_ERROR,
     FRAME_SAMPLES,
-    FRAME_STEPS,
     SAMPLE_RATE,
     STEP_SAMPLES,
     VOCODER,
@@ -65,8 +64,9 @@ def compose(infer: Infer, chunk: Chunk) -> Score:
     predicted = phonemes["durations"][: len(ids)]
 
     noise = delivery.temperature * timing.drift(random, len(ids))
-    frames = timing.frames_per_phoneme(predicted, delivery.speed, noise)
-    if frames[1:-1].sum() * FRAME_SAMPLES > chunk.max_seconds * SAMPLE_RATE:
+    hurry = timing.hurry_for(delivery.speed)
+    frames = timing.frames_per_phoneme(predicted, delivery.speed / hurry, noise)
+    if frames[1:-1].sum() * FRAME_SAMPLES / hurry > chunk.max_seconds * SAMPLE_RATE:
         raise FrameCapError
     phoneme_of_frame = np.repeat(np.arange(len(ids)), frames)
     semitones = delivery.semitones + timing.PITCH_NOISE * delivery.temperature * timing.drift(
@@ -80,19 +80,21 @@ def compose(infer: Infer, chunk: Chunk) -> Score:
             "style": chunk.style,
             "semitones": semitones.astype(np.float32)[_bucketed(phoneme_of_frame)],
             "pitch_range": np.array([delivery.pitch_range], np.float32),
+            "hurry": np.array([hurry], np.float32),
         },
     )
 
-    steps = FRAME_STEPS * len(phoneme_of_frame)
-    speech = timing.speech_steps(acoustic["levels"][:steps])
-    around_speech = np.arange(speech.start - CONTEXT_STEPS, speech.stop + CONTEXT_STEPS + BUCKET)
+    steps = timing.hurried_steps(len(phoneme_of_frame), hurry)
     seconds = (timing.natural_seconds(ids, predicted) + chunk.pause_seconds) / delivery.speed
+    samples = round(seconds * SAMPLE_RATE)
+    speech = timing.speech_steps(acoustic["levels"][:steps], room=samples // STEP_SAMPLES)
+    around_speech = np.arange(speech.start - CONTEXT_STEPS, speech.stop + CONTEXT_STEPS + BUCKET)
     return Score(
         acoustic["features"][around_speech.clip(0, steps - 1)],
         # A copy, as the network's outputs lie in Triton's shared memory.
         acoustic["condition"].copy(),
         len(speech),
-        max(0, round(seconds * SAMPLE_RATE) - len(speech) * STEP_SAMPLES),
+        max(0, samples - len(speech) * STEP_SAMPLES),
         time.perf_counter() - started,
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vartalaap_engine.contract import FRAME_SAMPLES, SAMPLE_RATE
+from vartalaap_engine.contract import FRAME_SAMPLES, FRAME_STEPS, SAMPLE_RATE
 
 # Padding, punctuation and the space come first in the model's vocabulary.
 LAST_PUNCTUATION_ID = 16
@@ -16,13 +16,17 @@ PITCH_NOISE = 0.8
 # The noise drifts over about a word; from one phoneme to the next it would sound like a tremor.
 NOISE_PHONEMES = 6
 
+# Shorter durations than this speed gives make the model swallow sounds.
+FASTEST_ARTICULATION = 1.15
+
 # Speech is whatever comes within this many dB of the chunk's loudest step.
 SPEECH_RANGE_DB = 50
 # The model leaves the odd faint tick in its silence. Unlike a consonant's burst, it stands far from any word.
 STRAY_SOUND_DB = 35
 LONGEST_CLOSURE_STEPS = 16
 STEPS_BEFORE_SPEECH = 1
-STEPS_AFTER_SPEECH = 2
+# As many as the pause has room for: a last sound that dies away scores better than one that stops dead.
+FEWEST_STEPS_AFTER_SPEECH, MOST_STEPS_AFTER_SPEECH = 1, 9
 
 
 class Delivery(NamedTuple):
@@ -30,6 +34,15 @@ class Delivery(NamedTuple):
     temperature: float = 0.0
     semitones: float = 0.0
     pitch_range: float = 1.0
+
+
+def hurry_for(speed: float) -> float:
+    """The part of a speed that comes from playing the features faster, and not from shorter durations."""
+    return max(1.0, speed / FASTEST_ARTICULATION)
+
+
+def hurried_steps(frames: int, hurry: float) -> int:
+    return int((FRAME_STEPS * frames - 1) / hurry) + 1
 
 
 def drift(random: np.random.Generator, phonemes: int) -> NDArray[np.float64]:
@@ -76,10 +89,14 @@ def natural_seconds(ids: NDArray[np.int32], predicted: NDArray[np.float32]) -> f
     return int(rounded(predicted[1 : last_sound + 1]).sum()) * FRAME_SAMPLES / SAMPLE_RATE
 
 
-def speech_steps(levels: NDArray[np.float32]) -> range:
-    """The steps worth computing: from just before the first sound to just after the last."""
+def speech_steps(levels: NDArray[np.float32], room: int) -> range:
+    """The steps worth computing: from just before the first sound to just after the last.
+
+    `room` is the number of steps that the chunk should last with its pause.
+    """
     audible = np.flatnonzero(levels > levels.max() - SPEECH_RANGE_DB)
     sounds = np.split(audible, np.flatnonzero(np.diff(audible) > LONGEST_CLOSURE_STEPS) + 1)
     spoken = [sound for sound in sounds if levels[sound].max() > levels.max() - STRAY_SOUND_DB]
-    start, stop = int(spoken[0][0]) - STEPS_BEFORE_SPEECH, int(spoken[-1][-1]) + 1 + STEPS_AFTER_SPEECH
-    return range(max(start, 0), min(stop, len(levels)))
+    start, end = max(int(spoken[0][0]) - STEPS_BEFORE_SPEECH, 0), int(spoken[-1][-1]) + 1
+    stop = max(end + FEWEST_STEPS_AFTER_SPEECH, min(end + MOST_STEPS_AFTER_SPEECH, start + room))
+    return range(start, min(stop, len(levels)))

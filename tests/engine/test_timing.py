@@ -39,12 +39,12 @@ def levels(*runs):
 
 def test_a_soft_start_and_a_final_burst_are_speech():
     heard = levels((30, -80), (4, -60), (20, -15), (10, -80), (2, -55), (30, -80))
-    assert speech_steps(heard) == range(29, 68)
+    assert [speech_steps(heard, room) for room in (0, 41, 99)] == [range(29, stop) for stop in (67, 70, 75)]
 
 
 def test_a_faint_tick_far_from_any_word_is_not():
-    assert speech_steps(levels((30, -80), (20, -15), (30, -80), (1, -60), (9, -80))) == range(29, 52)
+    assert speech_steps(levels((30, -80), (20, -15), (30, -80), (1, -60), (9, -80)), 0) == range(29, 51)
 
 
 def test_a_word_after_a_long_pause_is():
-    assert speech_steps(levels((20, -15), (60, -80), (10, -30))) == range(90)
+    assert speech_steps(levels((20, -15), (60, -80), (10, -30)), 0) == range(90)

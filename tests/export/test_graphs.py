@@ -10,7 +10,7 @@ from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap_engine.contract import ACOUSTIC, CONTEXT_STEPS, DURATIONS, NETWORKS, STEP_SAMPLES, VOCODER
 from vartalaap_engine.networks import Chunk, FrameCapError, compose, vocode
 from vartalaap_engine.onnx_session import open_session
-from vartalaap_engine.timing import Delivery
+from vartalaap_engine.timing import Delivery, hurried_steps
 
 PHONEMES = ["sˈɪks bˈɑksᵻz lˈɛft ðə dˈipO.", "jˈɛs."]
 
@@ -39,22 +39,22 @@ def run(sessions):
     return run
 
 
-def chunk(voice, phonemes, max_seconds=30):
+def chunk(voice, phonemes, max_seconds=30, speed=1):
     ids = np.array(phoneme_ids(phonemes), np.int32)
-    return Chunk(ids, voice.table[len(ids) - 1], 0.2, max_seconds, Delivery(), (0, 0))
+    return Chunk(ids, voice.table[len(ids) - 1], 0.2, max_seconds, Delivery(speed), (0, 0))
 
 
 @pytest.fixture(scope="module")
 def calls(run, voices):
-    """Each network's inputs for a long chunk and a short one, in different voices."""
+    """Each network's inputs for a long chunk and a short one, in different voices and speeds."""
     calls = {model.name: [] for model in NETWORKS}
 
     def infer(model, inputs):
         calls[model.name].append(inputs)
         return run(model, inputs)[0]
 
-    for voice, phonemes, steps in zip(["kiara", "sahil"], PHONEMES, [28, 8], strict=True):
-        vocode(infer, compose(infer, chunk(voices[voice], phonemes)), range(steps))
+    for voice, phonemes, steps, speed in [("kiara", PHONEMES[0], 28, 1), ("sahil", PHONEMES[1], 8, 1.6)]:
+        vocode(infer, compose(infer, chunk(voices[voice], phonemes, speed=speed)), range(steps))
     return calls
 
 
@@ -64,7 +64,7 @@ def test_a_row_does_not_depend_on_its_neighbours(run, calls, model):
         for name, alone in run(model, row)[0].items():
             real = len(alone)
             if model is not VOCODER and name != "condition":
-                real = row["length"][0] * (2 if model is ACOUSTIC else 1)
+                real = hurried_steps(*row["length"], *row["hurry"]) if model is ACOUSTIC else row["length"][0]
             np.testing.assert_allclose(
                 together[name][:real], alone[:real], atol=2e-2, rtol=1e-3, err_msg=name
             )

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from vartalaap_export.kokoro.layers import STYLE, BiLstm, StyledBlock, masked_mean, padding_mask, repeated
 from vartalaap_export.kokoro.phonemes import with_style
@@ -37,6 +38,20 @@ def bend(pitch: Tensor, semitones: Tensor, pitch_range: Tensor) -> Tensor:
     return pitch * 2 ** (semitones / 12) * (excursion * (pitch_range - 1)).exp()
 
 
+def hurried(x: Tensor, mask: Tensor, hurry: Tensor) -> tuple[Tensor, Tensor]:
+    """Reads each row `hurry` times as fast, between steps where need be. What is freed becomes padding."""
+    last = mask.sum(2) - 1
+    positions = torch.arange(x.shape[2], device=x.device) * hurry
+    first_rows = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[2]
+    steps = x.transpose(1, 2).flatten(0, 1)
+    before, after = (
+        F.embedding(first_rows + torch.minimum(positions.floor() + ahead, last).long(), steps)
+        for ahead in (0, 1)
+    )
+    between = before + (after - before) * (positions - positions.floor())[:, :, None]
+    return between.transpose(1, 2), (positions <= last)[:, None].to(mask.dtype)
+
+
 class FrameModel(nn.Module):
     def __init__(self) -> None:
         super().__init__()
@@ -52,7 +67,13 @@ class FrameModel(nn.Module):
         )
 
     def forward(
-        self, encodings: Tensor, lengths: Tensor, style: Tensor, semitones: Tensor, pitch_range: Tensor
+        self,
+        encodings: Tensor,
+        lengths: Tensor,
+        style: Tensor,
+        semitones: Tensor,
+        pitch_range: Tensor,
+        hurry: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """Returns the features, two steps a frame, and their mask.
 
@@ -73,4 +94,5 @@ class FrameModel(nn.Module):
         reminders = torch.cat([self.reminder(content), *curves], dim=1)
         for block in self.decode:
             x, mask = block(torch.cat([x, reminders], dim=1), timbre, mask)
-        return torch.cat([x, pitch, running_phase(pitch)], dim=1), mask
+        x, mask = hurried(torch.cat([x, pitch], dim=1), mask, hurry)
+        return torch.cat([x, running_phase(x[:, -1:])], dim=1), mask
