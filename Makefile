@@ -20,9 +20,9 @@ lint: .venv/.test
 bench: serving .venv/.test .venv-peers/.ready
 	$(BIN)/python -m perf.speed
 
-# The report on every voice. `make quality QUICK=1` takes about a minute.
+# The report on every voice. Options go in ARGS: `make quality ARGS=--quick`.
 quality: serving .venv/.test .venv-judges/.ready
-	$(BIN)/python -m perf.with_server .venv-judges/bin/python -m perf.quality $(if $(QUICK),--quick)
+	$(BIN)/python -m perf.with_server .venv-judges/bin/python -m perf.quality $(ARGS)
 
 # Refits all that depends on the voices: the streaming statistics, the level probe and loudness.
 fit: serving

@@ -13,7 +13,7 @@ from perf.quality.plan import LEADING, Plan
 from perf.quality.read_back import check_numbers
 from perf.quality.service import Service
 from perf.quality.stock import check_against_stock
-from perf.quality.voices import check_clarity, check_counts, check_distinctness, check_naturalness
+from perf.quality.voices import PROMISED, check_clarity, check_counts, check_distinctness, check_naturalness
 
 CHECKS = [
     check_counts,
@@ -28,10 +28,10 @@ CHECKS = [
 ]
 
 
-def report(service: Service, quick: bool, folder: Path) -> None:
-    plan = Plan(quick, service.voices())
-    if len(plan.named(*LEADING)) < len(LEADING):
-        raise SystemExit(f"The report needs a key that may use {', '.join(LEADING)}.")
+def report(service: Service, quick: bool, languages: list[str], folder: Path) -> None:
+    plan = Plan(quick, service.voices(), languages)
+    if not {voice.id for voice in plan.on_offer}.issuperset(LEADING):
+        raise SystemExit(f"The report needs the voices {', '.join(LEADING)}.")
     panel = Panel(service)
     figures = []
     for check in CHECKS:
@@ -48,10 +48,11 @@ def main() -> None:
     parser.add_argument("--url", required=True, help="such as http://127.0.0.1:8000")
     parser.add_argument("--key", required=True)
     parser.add_argument("--quick", action="store_true", help="four voices and two sentences")
+    parser.add_argument("--language", action="append", default=[], choices=PROMISED, help="may be repeated")
     parser.add_argument("--out", type=Path, default=Path("build/quality"), help="the page's folder")
     args = parser.parse_args()
     try:
-        report(Service(args.url, args.key), args.quick, args.out)
+        report(Service(args.url, args.key), args.quick, args.language, args.out)
     except httpx.HTTPError as error:
         raise SystemExit(f"The service at {args.url} failed: {error}") from None
 

@@ -12,10 +12,13 @@ LEADING = ("saanvi", "sahil", "kiara", "ananya")
 class Plan:
     quick: bool
     on_offer: list[Voice]
+    # Empty for all of them.
+    only_languages: list[str]
 
     @property
     def voices(self) -> list[Voice]:
-        return self.named(*LEADING) if self.quick else self.on_offer
+        chosen = [voice for voice in self.on_offer if voice.id in LEADING or not self.quick]
+        return [voice for voice in chosen if voice.language in self.only_languages or not self.only_languages]
 
     @property
     def languages(self) -> dict[str, list[Voice]]:
@@ -32,7 +35,7 @@ class Plan:
         return 2 if self.quick else 6
 
     def named(self, *ids: str) -> list[Voice]:
-        return [voice for voice in self.on_offer if voice.id in ids]
+        return [voice for voice in self.voices if voice.id in ids]
 
 
 @dataclass(frozen=True)

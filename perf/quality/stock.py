@@ -45,7 +45,7 @@ class StockKokoro:
 
 
 def check_against_stock(panel: Panel, plan: Plan) -> Iterator[Figure]:
-    if plan.quick:
+    if plan.quick or "hi-IN" not in plan.languages:
         return
     speak = cache(StockKokoro(Settings.from_environment()).speak)
     ours, stock = [], []

@@ -23,7 +23,7 @@ class Brief:
     blends_to_try: int
     # None of these is in the quality report.
     sentences: list[str]
-    # On the same words, which scores about 0.05 higher than the report's measure does.
+    # On the same words. The report measures across different sentences, and its limit is 0.85.
     most_similar: float = 0.85
 
 
@@ -86,7 +86,7 @@ BRIEFS = [
             "That charge was a mistake, so we've taken it off your bill.",
             "Bring a photo ID, and check in at the front desk.",
         ],
-        most_similar=0.86,
+        most_similar=0.825,
     ),
     Brief(
         "en-IN",
@@ -98,6 +98,7 @@ BRIEFS = [
         donors=PUBLISHED,
         lent=(0.3, 0.7),
         blends_to_try=70,
+        most_similar=0.825,
         sentences=[
             "Your cheque book will be dispatched on Thursday.",
             "Certainly, sir.",
