@@ -34,6 +34,8 @@ class Pair(NamedTuple):
 
     streamed: Samples
     whole: Samples
+    # As it was sent: no silence before, and the pause after.
+    sent: Samples
     # Against the chunk's peak: the jump at its ends, and the loudest step that was trimmed away.
     edge_db: float
     trimmed_db: float
@@ -48,11 +50,12 @@ def pairs(api: Api, model: Kokoro, voice: Voice, text: str) -> Iterator[Pair]:
         elif item["type"] == "chunk_end":
             ids = phoneme_ids(next(chunks).phonemes)
             whole = speak_whole(model, ids, voice.table[len(ids) - 1]).samples
-            yield _aligned(np.trim_zeros(np.frombuffer(data, "<i2"), "b") / np.float32(32768), whole)
+            yield _aligned(np.frombuffer(data, "<i2") / np.float32(32768), whole)
             data = b""
 
 
-def _aligned(streamed: Samples, whole: Samples) -> Pair:
+def _aligned(sent: Samples, whole: Samples) -> Pair:
+    streamed = np.trim_zeros(sent, "b")
     start = STEP_SAMPLES * int(correlate(whole, streamed, "valid")[::STEP_SAMPLES].argmax())
     trimmed = whole.copy()
     trimmed[start : start + len(streamed)] = 0
@@ -60,6 +63,7 @@ def _aligned(streamed: Samples, whole: Samples) -> Pair:
     return Pair(
         np.pad(streamed, (start, len(whole) - start - len(streamed))),
         whole,
+        sent,
         20 * np.log10(np.abs(streamed[[0, -1]]).max() / peak),
         20 * np.log10(trimmed.reshape(-1, STEP_SAMPLES).std(axis=1).max() / peak),
     )
@@ -85,8 +89,8 @@ def main() -> None:
 
 def _report(title: str, found: list[tuple[Line, Pair]]) -> bool:
     distances = [log_mel_distance(pair.whole, pair.streamed) for _, pair in found]
-    streamed, whole, edges, trimmed = zip(*(pair for _, pair in found), strict=True)
-    scores = ask_judge([*streamed, *whole], "mos")
+    _, whole, sent, edges, trimmed = zip(*(pair for _, pair in found), strict=True)
+    scores = ask_judge([*sent, *whole], "mos")
     streamed_mos, whole_mos = mean(scores[: len(found)]), mean(scores[len(found) :])
     print(
         f"{title}, {len(found)} chunks: log-mel {mean(distances):.2f} dB, at worst {max(distances):.2f} "

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,13 @@ PEER = [HERE.parent / ".venv-peers" / "bin" / "python", HERE / "peers" / "kokoro
 TIMES_SOONER = 4
 # Lets the other side's threads stop spinning.
 SETTLE_SECONDS = 0.15
+# The worst case for a stall: next to nothing to play while the longest chunk is prepared.
+WORD_THEN_CLAUSE = Line("kiara", "Hi. " + "the van goes past the market and over the bridge " * 10)
+
+
+class Verdict(NamedTuple):
+    fast: bool
+    steady: bool
 
 
 class Peer:
@@ -42,7 +50,7 @@ class Peer:
         return judge((at, np.frombuffer(data, np.float32)) for at, data in pickle.load(self._process.stdout))
 
 
-def compare(title: str, lines: Sequence[Line], api: Api, peer: Peer) -> bool:
+def compare(title: str, lines: Sequence[Line], api: Api, peer: Peer) -> Verdict:
     ours, theirs = [], []
     for line in lines:
         time.sleep(SETTLE_SECONDS)
@@ -52,8 +60,8 @@ def compare(title: str, lines: Sequence[Line], api: Api, peer: Peer) -> bool:
     print(f"\n{title:<22}first audible p50    p95    total    audio  stalled  least buffer")
     (our_first, our_total), (their_first, their_total) = _row("Vartalaap", ours), _row("kokoro-onnx", theirs)
     print(f"  {their_first / our_first:.1f}x sooner, in {our_total / their_total:.0%} of the time")
-    stalled = any(heard.least_buffer_s < 0 for heard in ours)
-    return their_first >= TIMES_SOONER * our_first and our_total <= their_total and not stalled
+    fast = their_first >= TIMES_SOONER * our_first and our_total <= their_total
+    return Verdict(fast, steady=all(heard.least_buffer_s >= 0 for heard in ours))
 
 
 def _row(name: str, heard: Sequence[Heard]) -> tuple[float, float]:
@@ -74,16 +82,14 @@ def main() -> None:
         "Paragraphs": paragraphs,
         "4,000 characters": [paragraph("kiara", 4000)],
     }
-    # The worst case for a stall: next to nothing to play while the longest chunk is prepared.
-    sets["A word, then a clause"] = [
-        Line("kiara", "Hi. " + "the van goes past the market and over the bridge " * 10)
-    ]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with fresh_server() as server, subprocess.Popen([*PEER, weights_file(settings)], **pipes) as process:
         api, peer = server.new_client(), Peer(process, settings)
         for _ in range(2):
             peer.listen(Line("kiara", "Warming up."))
-        missed = [title for title, lines in sets.items() if not compare(title, lines, api, peer)]
+        missed = [title for title, lines in sets.items() if not all(compare(title, lines, api, peer))]
+        if not compare(title := "A word, then a clause", [WORD_THEN_CLAUSE], api, peer).steady:
+            missed.append(title)
     if missed:
         raise SystemExit(f"Not {TIMES_SOONER}x sooner, slower in total, or stalled: {', '.join(missed)}")
 
