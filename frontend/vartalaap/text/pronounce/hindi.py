@@ -40,7 +40,7 @@ _REPAIRS = [
     # No word starts with a double consonant, and the voices swallow one that does: क्यों, प्यार.
     (re.compile(f"^({_CONSONANT})ː"), r"\1"),
     # Without a glide, the ending of कीजिए shrinks to one syllable.
-    (re.compile(f"(?<={_VOWEL})(.*{_CONSONANT})ɪˌeː$"), r"\1ɪjˌeː"),
+    (re.compile(f"({_CONSONANT})ɪˌeː$"), r"\1ɪjˌeː"),
 ]
 # espeak-ng turns these nasal endings into consonants: बताएँ, सेवाओं, गईं.
 _NASAL_ENDINGS = {
