@@ -36,6 +36,7 @@ class Pair(NamedTuple):
     whole: Samples
     # As it was sent: no silence before, and the pause after.
     sent: Samples
+    whole_trimmed_alike: Samples
     # Against the chunk's peak: the jump at its ends, and the loudest step that was trimmed away.
     edge_db: float
     trimmed_db: float
@@ -64,6 +65,7 @@ def _aligned(sent: Samples, whole: Samples) -> Pair:
         np.pad(streamed, (start, len(whole) - start - len(streamed))),
         whole,
         sent,
+        np.pad(whole[start : start + len(streamed)], (0, len(sent) - len(streamed))),
         20 * np.log10(np.abs(streamed[[0, -1]]).max() / peak),
         20 * np.log10(trimmed.reshape(-1, STEP_SAMPLES).std(axis=1).max() / peak),
     )
@@ -89,17 +91,17 @@ def main() -> None:
 
 def _report(title: str, found: list[tuple[Line, Pair]]) -> bool:
     distances = [log_mel_distance(pair.whole, pair.streamed) for _, pair in found]
-    _, whole, sent, edges, trimmed = zip(*(pair for _, pair in found), strict=True)
-    scores = ask_judge([*sent, *whole], "mos")
-    streamed_mos, whole_mos = mean(scores[: len(found)]), mean(scores[len(found) :])
+    _, whole, sent, alike, edges, trimmed = zip(*(pair for _, pair in found), strict=True)
+    scores = ask_judge([*sent, *alike, *whole], "mos")
+    streamed_mos, alike_mos, whole_mos = np.reshape(scores, (3, -1)).mean(axis=1)
     print(
         f"{title}, {len(found)} chunks: log-mel {mean(distances):.2f} dB, at worst {max(distances):.2f} "
         f"({found[np.argmax(distances)][0]})\n"
-        f"  Distill-MOS {streamed_mos:.3f} against {whole_mos:.3f}; "
-        f"largest jump at a chunk's end {max(edges):.0f} dB; loudest sound trimmed {max(trimmed):.0f} dB"
+        f"  Distill-MOS {streamed_mos:.3f} against {alike_mos:.3f} trimmed alike and {whole_mos:.3f} untrimmed\n"
+        f"  largest jump at a chunk's end {max(edges):.0f} dB; loudest sound trimmed {max(trimmed):.0f} dB"
     )
     close = mean(distances) <= MEAN_DB and max(distances) <= WORST_DB
-    return close and whole_mos - streamed_mos <= MOS_GAP and max(*edges, *trimmed) <= QUIET_DB
+    return close and max(alike_mos, whole_mos) - streamed_mos <= MOS_GAP and max(*edges, *trimmed) <= QUIET_DB
 
 
 if __name__ == "__main__":

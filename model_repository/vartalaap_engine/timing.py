@@ -26,7 +26,7 @@ STRAY_SOUND_DB = 35
 LONGEST_CLOSURE_STEPS = 16
 STEPS_BEFORE_SPEECH = 1
 # As many as the pause has room for: a last sound that dies away scores better than one that stops dead.
-FEWEST_STEPS_AFTER_SPEECH, MOST_STEPS_AFTER_SPEECH = 1, 9
+FEWEST_STEPS_AFTER_SPEECH, MOST_STEPS_AFTER_SPEECH = 1, 18
 
 
 class Delivery(NamedTuple):

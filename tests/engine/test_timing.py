@@ -39,7 +39,7 @@ def levels(*runs):
 
 def test_a_soft_start_and_a_final_burst_are_speech():
     heard = levels((30, -80), (4, -60), (20, -15), (10, -80), (2, -55), (30, -80))
-    assert [speech_steps(heard, room) for room in (0, 41, 99)] == [range(29, stop) for stop in (67, 70, 75)]
+    assert [speech_steps(heard, room) for room in (0, 41, 99)] == [range(29, stop) for stop in (67, 70, 84)]
 
 
 def test_a_faint_tick_far_from_any_word_is_not():
