@@ -97,7 +97,8 @@ def _report(title: str, found: list[tuple[Line, Pair]]) -> bool:
     print(
         f"{title}, {len(found)} chunks: log-mel {mean(distances):.2f} dB, at worst {max(distances):.2f} "
         f"({found[np.argmax(distances)][0]})\n"
-        f"  Distill-MOS {streamed_mos:.3f} against {alike_mos:.3f} trimmed alike and {whole_mos:.3f} untrimmed\n"
+        f"  Distill-MOS {streamed_mos:.3f} against {alike_mos:.3f} trimmed alike "
+        f"and {whole_mos:.3f} untrimmed\n"
         f"  largest jump at a chunk's end {max(edges):.0f} dB; loudest sound trimmed {max(trimmed):.0f} dB"
     )
     close = mean(distances) <= MEAN_DB and max(distances) <= WORST_DB
