@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perf.local_server import Api
+from vartalaap_engine.contract import SAMPLE_RATE
 
-SAMPLE_RATE = 24_000
 HEAD_START_SECONDS = 0.1
 # The first audible sample is the first within 40 dB of the utterance's peak.
 AUDIBLE = 0.01
