@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from vartalaap_engine.contract import CONDITION_WIDTH
+from vartalaap_engine.contract import SUMMARY_WIDTH
 from vartalaap_export.kokoro.generator import HIDDEN, Generator
 from vartalaap_export.kokoro.layers import STYLE, masked_mean, masked_moments, repeated
 
@@ -15,7 +15,8 @@ SILENT_DB = -80.0
 PITCH_BANDS = 16
 CLUE_WIDTHS = (256, 256, 256, PITCH_BANDS, STYLE)
 LANDMARKS = 512
-RANK = 256
+# A mean and a log deviation for each channel of the generator's 48 norms.
+STATISTICS = 18_432
 
 
 def find_clues(generator: Generator, features: Tensor, timbre: Tensor, mask: Tensor) -> Tensor:
@@ -44,8 +45,8 @@ class StatisticsPredictor(nn.Module):
         self.clue_mean = nn.Parameter(torch.zeros(clues))
         self.clue_scale = nn.Parameter(torch.ones(clues))
         self.landmarks = nn.Parameter(torch.zeros(LANDMARKS, clues))
-        self.regression = nn.Linear(clues + LANDMARKS, RANK)
-        self.basis = nn.Linear(RANK, CONDITION_WIDTH)
+        self.regression = nn.Linear(clues + LANDMARKS, SUMMARY_WIDTH)
+        self.basis = nn.Linear(SUMMARY_WIDTH, STATISTICS)
 
     def regressors(self, clues: Tensor) -> Tensor:
         scaled = (clues - self.clue_mean) * self.clue_scale
@@ -57,9 +58,9 @@ class StatisticsPredictor(nn.Module):
         return torch.cat([scaled, (-distances / 2).exp()], dim=1)
 
     def forward(self, clues: Tensor) -> Tensor:
-        """The mean of each channel of each norm, and then the log deviations."""
-        statistics: Tensor = self.basis(self.regression(self.regressors(clues)))
-        return statistics
+        """A summary, which `basis` unfolds into each channel's mean, and then the log deviations."""
+        summary: Tensor = self.regression(self.regressors(clues))
+        return summary
 
 
 class LevelProbe(nn.Module):

@@ -8,6 +8,7 @@ import msgspec
 import platformdirs
 
 from vartalaap.errors import SetupError
+from vartalaap_engine.contract import VocoderName
 
 PREFIX = "VARTALAAP_"
 
@@ -21,6 +22,7 @@ class Settings(msgspec.Struct, frozen=True):
     host: str = "127.0.0.1"
     port: Port = 8000
     metrics_port: Port | None = None
+    vocoder: VocoderName = "full"
     threads: Count | None = None
     max_streams: Count | None = None
     model_dir: Path | None = None

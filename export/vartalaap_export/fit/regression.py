@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from vartalaap_engine.contract import SUMMARY_WIDTH
 from vartalaap_export.fit.examples import Example
-from vartalaap_export.foresight import CLUE_WIDTHS, LANDMARKS, RANK, StatisticsPredictor, find_clues
+from vartalaap_export.foresight import CLUE_WIDTHS, LANDMARKS, StatisticsPredictor, find_clues
 from vartalaap_export.kokoro.generator import Generator
 
 # How much each group of clues counts, and the penalty, as chosen by leave-one-out error.
@@ -40,7 +41,7 @@ def fit_statistics(
     solver = torch.linalg.solve(centred.T @ centred + RIDGE * torch.eye(centred.shape[1]), centred.T)
     # Only the directions that can be predicted are worth storing.
     fitted = (centred @ solver).float() @ targets
-    basis = torch.svd_lowrank(fitted, RANK + 64, niter=4)[2][:, :RANK]
+    basis = torch.svd_lowrank(fitted, SUMMARY_WIDTH + 64, niter=4)[2][:, :SUMMARY_WIDTH]
     coefficients = solver @ (targets @ basis).double()
     predictor.regression.weight.copy_(coefficients.T)
     predictor.regression.bias.copy_(-regressors.mean(0) @ coefficients)

@@ -4,7 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-STYLE = 128
+from vartalaap_engine.contract import TIMBRE_WIDTH
+
+# Each layer is given one half of a style.
+STYLE = TIMBRE_WIDTH
 EPSILON = 1e-5
 
 

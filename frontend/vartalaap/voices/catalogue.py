@@ -15,10 +15,9 @@ from vartalaap.settings import Settings
 from vartalaap.text.words import Language
 from vartalaap.voices.expressions import EXPRESSIONS
 from vartalaap.voices.published import SHA256_BY_VOICE
+from vartalaap_engine.contract import TIMBRE_WIDTH
 
 CATALOGUE = Path(__file__).with_name("catalogue.toml")
-# A row of a style table is this many values of timbre, then as many of prosody.
-TIMBRE_SIZE = 128
 PUBLISHED = tuple(SHA256_BY_VOICE)
 
 Gender = Literal["female", "male"]
@@ -47,8 +46,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
 
     def style_table(self, published: Mapping[str, StyleTable]) -> StyleTable:
         """One style row for each length of chunk, like a published voice's file."""
-        timbre = _blend(self.timbre, published)[:, :TIMBRE_SIZE]
-        prosody = _blend(self.prosody, published)[:, TIMBRE_SIZE:]
+        timbre = _blend(self.timbre, published)[:, :TIMBRE_WIDTH]
+        prosody = _blend(self.prosody, published)[:, TIMBRE_WIDTH:]
         return np.hstack([timbre, prosody])
 
 

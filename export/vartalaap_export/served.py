@@ -1,0 +1,67 @@
+"""The three networks in torch, with the tensors that the contract gives them. Every backend starts here."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from vartalaap_engine.contract import ACOUSTIC, DURATIONS, TIMBRE_WIDTH, VOCODER, VocoderName
+from vartalaap_export.foresight import Foresight, find_clues, load_foresight
+from vartalaap_export.weights import Kokoro, load_kokoro
+
+
+class Acoustic(nn.Module):
+    """The frame model, and with it all that the vocoder cannot tell from one window."""
+
+    def __init__(self, model: Kokoro, foresight: Foresight) -> None:
+        super().__init__()
+        self.frames = model.frames
+        self.generator = model.generator
+        self.foresight = foresight
+
+    def forward(
+        self,
+        encodings: Tensor,
+        length: Tensor,
+        style: Tensor,
+        semitones: Tensor,
+        pitch_range: Tensor,
+        hurry: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        features, mask = self.frames(encodings, length, style, semitones, pitch_range, hurry)
+        timbre = style[:, :TIMBRE_WIDTH]
+        summary = self.foresight.statistics(find_clues(self.generator, features, timbre, mask))
+        condition = torch.cat([timbre, summary], dim=1)
+        return features.transpose(1, 2), condition, self.foresight.levels(features, mask)
+
+
+class FullVocoder(nn.Module):
+    """Kokoro's generator on a window, with its norms fixed at what was foreseen for the whole chunk."""
+
+    def __init__(self, model: Kokoro, foresight: Foresight) -> None:
+        super().__init__()
+        self.generator = model.generator
+        self.basis = foresight.statistics.basis
+
+    def forward(self, features: Tensor, condition: Tensor) -> Tensor:
+        timbre, summary = condition[:, :TIMBRE_WIDTH], condition[:, TIMBRE_WIDTH:]
+        affines = self.generator.affines()
+        parts = torch.split(self.basis(summary)[:, :, None], [affine.channels for affine in affines] * 2, 1)
+        norms = {
+            affine: affine.scale_and_shift(timbre, mean, log_deviation.exp())
+            for affine, mean, log_deviation in zip(affines, parts, parts[len(affines) :], strict=False)
+        }
+        audio: Tensor = self.generator(
+            features.transpose(1, 2), lambda x, affine: x * norms[affine][0] + norms[affine][1], windowed=True
+        )
+        return audio
+
+
+def load_networks(weights: Path, vocoder: VocoderName) -> dict[str, nn.Module]:
+    """By the names of the contract's models."""
+    model, foresight = load_kokoro(weights), load_foresight()
+    return {
+        DURATIONS.name: model.phonemes,
+        ACOUSTIC.name: Acoustic(model, foresight).eval(),
+        VOCODER.name: FullVocoder(model, foresight).eval(),
+    }
