@@ -7,8 +7,9 @@ import re
 import pytest
 from click.testing import CliRunner
 
+from tests.accounts.checks import any_keys
 from vartalaap.accounts.database import database
-from vartalaap.accounts.keys import any_keys, find_key
+from vartalaap.accounts.keys import find_key
 from vartalaap.accounts.ledger import Ledger
 from vartalaap.cli.credits import credits
 from vartalaap.cli.keys import keys

@@ -6,8 +6,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from tests.accounts.checks import any_keys
 from vartalaap.accounts.database import database, open_database
-from vartalaap.accounts.keys import PREFIX, all_keys, any_keys, create_key, find_key, revoke_key
+from vartalaap.accounts.keys import PREFIX, all_keys, create_key, find_key, revoke_key
 from vartalaap.accounts.tables import api_keys, metadata
 from vartalaap.errors import SetupError
 from vartalaap.settings import Settings

@@ -59,12 +59,6 @@ def create_key(
     return secret
 
 
-def any_keys(engine: sa.Engine) -> bool:
-    """Whether some key works today."""
-    with engine.connect() as connection:
-        return bool(connection.scalar(sa.select(sa.exists().where(_live))))
-
-
 def all_keys(engine: sa.Engine) -> list[Key]:
     return list(_select(engine, sa.true()).values())
 
