@@ -9,37 +9,55 @@ from google.protobuf import text_format
 from tritonclient.grpc.model_config_pb2 import ModelConfig
 from tritonclient.utils import np_to_triton_dtype
 
+from vartalaap_engine.backends import Backend, Onnx, python_model
 from vartalaap_engine.contract import NETWORKS, TTS, VOCODER, Model, Tensor
-from vartalaap_engine.scheduler import MAX_BATCH
+from vartalaap_engine.limits import MAX_ROWS
 
 # Long enough for the windows of one engine step to arrive, since each comes in a call of its own.
 VOCODER_QUEUE_MICROSECONDS = 500
 
 
-def write_repository(folder: Path, graphs: Path, threads: int) -> None:
-    """`graphs` holds an ONNX file for each network."""
-    _write(folder, _config(TTS, model_transaction_policy={"decoupled": True}), "tts_model")
-    for network in NETWORKS:
-        parameters = {"graph": graphs / f"{network.name}.onnx", "threads": threads}
-        delay = VOCODER_QUEUE_MICROSECONDS if network is VOCODER else 0
-        config = _config(
-            network,
-            max_batch_size=MAX_BATCH,
-            dynamic_batching={"max_queue_delay_microseconds": delay},
-            parameters={name: {"string_value": str(value)} for name, value in parameters.items()},
-        )
-        _write(folder, config, "onnx_model")
-
-
-def _config(model: Model, **fields: Any) -> ModelConfig:
-    return ModelConfig(
-        name=model.name,
-        backend="python",
-        input=_tensors(model.inputs),
-        output=_tensors(model.outputs),
-        instance_group=[{"kind": "KIND_CPU", "count": 1}],
-        **fields,
+def write_repository(
+    folder: Path,
+    backend: Backend | Path,
+    threads: int = 1,
+    *,
+    tts_instances: int = 1,
+    tts_parameters: Mapping[str, object] | None = None,
+) -> None:
+    if isinstance(backend, Path):
+        backend = Onnx(backend, threads)
+    parameters = dict(tts_parameters or {}) | ({"device": backend.device} if backend.device else {})
+    _write_config(
+        folder,
+        TTS,
+        model_transaction_policy={"decoupled": True},
+        instance_group=[{"kind": "KIND_CPU", "count": tts_instances}],
+        **python_model(_new_version(folder, TTS), "vartalaap_engine.tts_model", **parameters),
     )
+    for network in NETWORKS:
+        delay = VOCODER_QUEUE_MICROSECONDS if network is VOCODER else 0
+        _write_config(
+            folder,
+            network,
+            max_batch_size=MAX_ROWS[network.name],
+            dynamic_batching={"max_queue_delay_microseconds": delay},
+            instance_group=[{"kind": "KIND_CPU", "count": 1}],
+            **backend.install(network, _new_version(folder, network)),
+        )
+
+
+def _new_version(folder: Path, model: Model) -> Path:
+    version = folder / model.name / "1"
+    version.mkdir(parents=True)
+    return version
+
+
+def _write_config(folder: Path, model: Model, **fields: Any) -> None:
+    config = ModelConfig(
+        name=model.name, input=_tensors(model.inputs), output=_tensors(model.outputs), **fields
+    )
+    (folder / model.name / "config.pbtxt").write_text(text_format.MessageToString(config), encoding="utf-8")
 
 
 def _tensors(tensors: Mapping[str, Tensor]) -> list[dict[str, Any]]:
@@ -51,10 +69,3 @@ def _tensors(tensors: Mapping[str, Tensor]) -> list[dict[str, Any]]:
         }
         for name, (dtype, shape) in tensors.items()
     ]
-
-
-def _write(folder: Path, config: ModelConfig, module: str) -> None:
-    version = folder / config.name / "1"
-    version.mkdir(parents=True)
-    (version.parent / "config.pbtxt").write_text(text_format.MessageToString(config), encoding="utf-8")
-    (version / "model.py").write_text(f"from vartalaap_engine.{module} import TritonPythonModel\n")
