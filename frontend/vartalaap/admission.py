@@ -33,12 +33,13 @@ class Admission:
             self._slots.release()
 
     @asynccontextmanager
-    async def slot(self) -> AsyncIterator[None]:
-        if self._waiting >= max(SHORTEST_QUEUE, QUEUE_PER_STREAM * self.streams):
+    async def slot(self, begun: bool = False) -> AsyncIterator[None]:
+        """An utterance that has `begun` to speak is never refused."""
+        if not begun and self._waiting >= max(SHORTEST_QUEUE, QUEUE_PER_STREAM * self.streams):
             raise Busy
         self._waiting += 1
         try:
-            async with asyncio.timeout(LONGEST_WAIT_SECONDS):
+            async with asyncio.timeout(None if begun else LONGEST_WAIT_SECONDS):
                 await self._slots.acquire()
         except TimeoutError:
             raise Busy from None

@@ -32,6 +32,9 @@ VocoderName = Literal["full", "fast"]
 FRAME_CAP_ERROR = "frame cap reached"
 # A request to `tts` with this parameter stops the earlier one that has its id.
 STOP_PARAMETER = "stop"
+# A request that continues an utterance says which chunk comes first, and how much audio the listener holds.
+FIRST_CHUNK_PARAMETER = "first_chunk"
+BUFFERED_MS_PARAMETER = "buffered_ms"
 
 Tensors = Mapping[str, NDArray[Any]]
 
@@ -75,6 +78,8 @@ TTS = Model(
     outputs={
         "audio": Tensor(np.float32, ("samples",)),
         "chunk": Tensor(np.int32, (len(ChunkInfo._fields),)),
+        # Only with a chunk's first piece: the sample at which each phoneme starts, and then the end.
+        "phoneme_starts": Tensor(np.int32, ("edges",)),
     },
 )
 

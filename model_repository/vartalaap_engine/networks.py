@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vartalaap_engine import timing
+from vartalaap_engine.alignment import phoneme_starts
 from vartalaap_engine.contract import (
     ACOUSTIC,
     CONTEXT_STEPS,
@@ -53,6 +54,7 @@ class Score:
     condition: NDArray[np.float32]
     steps: int
     pause_samples: int
+    phoneme_starts: NDArray[np.int32]
     seconds_taken: float
 
 
@@ -95,6 +97,7 @@ def compose(infer: Infer, chunk: Chunk) -> Score:
         acoustic["condition"].copy(),
         len(speech),
         max(0, samples - len(speech) * STEP_SAMPLES),
+        phoneme_starts(frames, hurry, speech),
         time.perf_counter() - started,
     )
 

@@ -26,7 +26,9 @@ VOCODER_OVERHEAD = 6
 
 
 class Listener(Protocol):
-    def send(self, audio: NDArray[np.float32], chunk: ChunkInfo) -> None: ...
+    def send(
+        self, audio: NDArray[np.float32], chunk: ChunkInfo, starts: NDArray[np.int32] | None
+    ) -> None: ...
 
     def close(self, error: Exception | None) -> None: ...
 
@@ -34,8 +36,10 @@ class Listener(Protocol):
 
 
 class SpeechStream:
-    def __init__(self, chunks: Iterable[Chunk], infer: Infer, listener: Listener) -> None:
-        self.runs_dry_at: float | None = None
+    def __init__(
+        self, chunks: Iterable[Chunk], infer: Infer, listener: Listener, buffered_s: float = 0
+    ) -> None:
+        self.runs_dry_at = time.monotonic() + buffered_s if buffered_s else None
         self._infer = infer
         self._listener = listener
         self._waiting = deque(chunks)
@@ -98,7 +102,7 @@ class SpeechStream:
         info = ChunkInfo(
             self._chunk_number, speech + score.pause_samples, speech, round(score.seconds_taken * 1e6)
         )
-        self._listener.send(audio, info)
+        self._listener.send(audio, info, None if window.start else score.phoneme_starts)
         self._step = window.stop
         self._windows_sent += 1
         now = time.monotonic()

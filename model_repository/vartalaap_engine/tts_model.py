@@ -9,7 +9,14 @@ import numpy as np
 import triton_python_backend_utils as pb
 from numpy.typing import NDArray
 
-from vartalaap_engine.contract import STOP_PARAMETER, TTS, ChunkInfo, Model, Tensors
+from vartalaap_engine.contract import (
+    BUFFERED_MS_PARAMETER,
+    FIRST_CHUNK_PARAMETER,
+    STOP_PARAMETER,
+    ChunkInfo,
+    Model,
+    Tensors,
+)
 from vartalaap_engine.loop import EngineLoop
 from vartalaap_engine.networks import Chunk
 from vartalaap_engine.stream import SpeechStream
@@ -26,14 +33,17 @@ class TritonPythonModel:
     def execute(self, requests: list[Any]) -> None:
         for request in requests:
             listener = _Sender(request.get_response_sender())
-            if json.loads(request.parameters()).get(STOP_PARAMETER):
+            parameters = json.loads(request.parameters())
+            if parameters.get(STOP_PARAMETER):
                 if stopped := self._listeners.get(request.request_id()):
                     stopped.left = True
                 listener.close(None)
                 continue
             self._listeners[request.request_id()] = listener
             try:
-                self._loop.add(SpeechStream(_chunks(from_triton(request.inputs())), _infer, listener))
+                chunks = _chunks(from_triton(request.inputs()), parameters.get(FIRST_CHUNK_PARAMETER, 0))
+                buffered_s = parameters.get(BUFFERED_MS_PARAMETER, 0) / 1000
+                self._loop.add(SpeechStream(chunks, _infer, listener, buffered_s))
             except ValueError as error:
                 listener.close(error)
 
@@ -41,12 +51,12 @@ class TritonPythonModel:
         self._loop.stop()
 
 
-def _chunks(request: Tensors) -> Iterator[Chunk]:
+def _chunks(request: Tensors, first_number: int) -> Iterator[Chunk]:
     delivery, seed = Delivery(*request["delivery"].tolist()), int(request["seed"][0])
     # Copies, so that no stream keeps Triton's shared memory.
     ids = np.split(request["ids"].copy(), request["lengths"].cumsum()[:-1])
     rows = zip(ids, request["styles"].copy(), request["pause_seconds"], request["max_seconds"], strict=True)
-    for number, (chunk_ids, style, pause, most) in enumerate(rows):
+    for number, (chunk_ids, style, pause, most) in enumerate(rows, first_number):
         yield Chunk(chunk_ids, style, float(pause), float(most), delivery, (seed, number))
 
 
@@ -67,8 +77,10 @@ class _Sender:
         self._sender = sender
         self.left = False
 
-    def send(self, audio: NDArray[np.float32], chunk: ChunkInfo) -> None:
-        outputs = dict(zip(TTS.outputs, [audio, np.array(chunk, np.int32)], strict=True))
+    def send(self, audio: NDArray[np.float32], chunk: ChunkInfo, starts: NDArray[np.int32] | None) -> None:
+        outputs = {"audio": audio, "chunk": np.array(chunk, np.int32)}
+        if starts is not None:
+            outputs["phoneme_starts"] = starts
         self._sender.send(pb.InferenceResponse(to_triton(outputs)))
 
     def close(self, error: Exception | None) -> None:

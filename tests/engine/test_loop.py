@@ -18,7 +18,7 @@ class Listener:
         self.pieces, self.closings, self.closed = [], [], threading.Event()
         self.leaves_after = leaves_after
 
-    def send(self, audio, chunk):
+    def send(self, audio, chunk, starts):
         self.pieces.append((audio, chunk))
 
     def close(self, error):

@@ -21,7 +21,8 @@ LINGER_SECONDS = 60
 
 
 class Call:
-    def __init__(self, client: InferenceServerClient, tensors: Tensors) -> None:
+    def __init__(self, client: InferenceServerClient, tensors: Tensors, parameters: dict[str, int]) -> None:
+        self._parameters = parameters
         # Results, or the model's own error, and then None when the stream has closed or broken.
         self.responses: asyncio.Queue[InferResult | InferenceServerException | None] = asyncio.Queue()
         self._cut_short: asyncio.Future[bool] = asyncio.Future()
@@ -40,7 +41,7 @@ class Call:
             for name, array in tensors.items()
         ]
         request = {"model_name": TTS.name, "request_id": uuid.uuid4().hex, "inputs": inputs}
-        yield request
+        yield request | {"parameters": self._parameters}
         if await self._cut_short:
             yield request | {"parameters": {STOP_PARAMETER: True}}
 

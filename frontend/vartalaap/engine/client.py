@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,7 +21,14 @@ from vartalaap.text.chunker import Chunk
 from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.voices.expressions import NEUTRAL, Expression
 from vartalaap.voices.voice import Voice
-from vartalaap_engine.contract import FRAME_CAP_ERROR, TTS, ChunkInfo, Tensors
+from vartalaap_engine.contract import (
+    BUFFERED_MS_PARAMETER,
+    FIRST_CHUNK_PARAMETER,
+    FRAME_CAP_ERROR,
+    TTS,
+    ChunkInfo,
+    Tensors,
+)
 from vartalaap_engine.timing import Delivery
 
 logger = logging.getLogger(__name__)
@@ -41,6 +48,9 @@ class Order:
     speed: float = 1.0
     temperature: float = 0.0
     seed: int = 0
+    # For an order that continues an utterance: its first chunk's number, and the audio the listener holds.
+    first_chunk: int = 0
+    buffered_s: float = 0.0
 
     @property
     def pace(self) -> float:
@@ -54,6 +64,8 @@ class Piece(NamedTuple):
     samples: Samples
     chunk: ChunkInfo
     ends_chunk: bool
+    # The sample of the chunk at which each of its phonemes starts, and then the one at which the last ends.
+    phoneme_starts: Sequence[int] = ()
 
 
 class Engine:
@@ -70,7 +82,7 @@ class Engine:
 
     async def speak(self, order: Order) -> AsyncGenerator[Piece, None]:
         """Closing the generator, or cancelling its reader, stops the engine at the next window."""
-        call = Call(self._client, _tensors(order))
+        call = Call(self._client, _tensors(order), _parameters(order))
         self._reading.add(call.reading)
         call.reading.add_done_callback(self._reading.discard)
         number = received = 0
@@ -81,10 +93,12 @@ class Engine:
                     raise caller_error(result, order, number)
                 self.last_heard = time.monotonic()
                 samples, chunk = result.as_numpy("audio"), ChunkInfo(*result.as_numpy("chunk").tolist())
+                if not received:
+                    starts = result.as_numpy("phoneme_starts").tolist()
                 received += len(samples)
                 if ends_chunk := received == chunk.samples:
                     number, received = number + 1, 0
-                yield Piece(samples, chunk, ends_chunk)
+                yield Piece(samples, chunk, ends_chunk, starts)
         finally:
             call.end(cut_short=number < len(order.chunks))
 
@@ -118,12 +132,17 @@ def _tensors(order: Order) -> Tensors:
     return {name: np.array(values[name], tensor.dtype) for name, tensor in TTS.inputs.items()}
 
 
+def _parameters(order: Order) -> dict[str, int]:
+    return {FIRST_CHUNK_PARAMETER: order.first_chunk, BUFFERED_MS_PARAMETER: round(order.buffered_s * 1000)}
+
+
 def caller_error(error: InferenceServerException, order: Order, number: int) -> ApiError:
     if FRAME_CAP_ERROR in error.message():
         chunk = order.chunks[number]
         return ApiError(
             500,
-            f"chunk {number}: frame cap ({order.max_frames(chunk)} frames for {chunk.tokens} tokens) "
+            f"chunk {order.first_chunk + number}: "
+            f"frame cap ({order.max_frames(chunk)} frames for {chunk.tokens} tokens) "
             "reached without end-of-speech — generation did not finish the text",
         )
     # Triton's messages can hold tracebacks, which are not for callers.
