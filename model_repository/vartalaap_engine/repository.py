@@ -1,6 +1,7 @@
 """Writes the model repository that Triton loads, with configs made from the contract."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,8 @@ from tritonclient.grpc.model_config_pb2 import ModelConfig
 from tritonclient.utils import np_to_triton_dtype
 
 from vartalaap_engine.backends import Backend, Onnx, python_model
-from vartalaap_engine.contract import NETWORKS, TTS, VOCODER, Model, Tensor
+from vartalaap_engine.contract import NETWORKS, TTS, Model, Tensor
 from vartalaap_engine.limits import MAX_ROWS
-
-# Long enough for the windows of one engine step to arrive, since each comes in a call of its own.
-VOCODER_QUEUE_MICROSECONDS = 500
 
 
 def write_repository(
@@ -22,26 +20,26 @@ def write_repository(
     backend: Backend | Path,
     threads: int = 1,
     *,
-    tts_instances: int = 1,
-    tts_parameters: Mapping[str, object] | None = None,
+    tts_names: Sequence[str] = (TTS.name,),
+    pace: str = "slow",
 ) -> None:
     if isinstance(backend, Path):
         backend = Onnx(backend, threads)
-    parameters = dict(tts_parameters or {}) | ({"device": backend.device} if backend.device else {})
-    _write_config(
-        folder,
-        TTS,
-        model_transaction_policy={"decoupled": True},
-        instance_group=[{"kind": "KIND_CPU", "count": tts_instances}],
-        **python_model(_new_version(folder, TTS), "vartalaap_engine.tts_model", **parameters),
-    )
+    parameters = {"pace": pace} | ({"device": backend.device} if backend.device else {})
+    for tts in (replace(TTS, name=name) for name in tts_names):
+        _write_config(
+            folder,
+            tts,
+            model_transaction_policy={"decoupled": True},
+            instance_group=[{"kind": "KIND_CPU", "count": 1}],
+            **python_model(_new_version(folder, tts), "vartalaap_engine.tts_model", **parameters),
+        )
     for network in NETWORKS:
-        delay = VOCODER_QUEUE_MICROSECONDS if network is VOCODER else 0
         _write_config(
             folder,
             network,
             max_batch_size=MAX_ROWS[network.name],
-            dynamic_batching={"max_queue_delay_microseconds": delay},
+            dynamic_batching={},
             instance_group=[{"kind": "KIND_CPU", "count": 1}],
             **backend.install(network, _new_version(folder, network)),
         )
