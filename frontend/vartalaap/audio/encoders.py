@@ -4,12 +4,26 @@ from collections.abc import Callable
 from typing import Literal, Protocol
 
 from vartalaap.audio.blocks import Samples
+from vartalaap.audio.ffmpeg import FfmpegEncoder, Recipe
 from vartalaap.audio.ogg_opus import OpusEncoder, check_codecs
 from vartalaap.audio.pcm import PcmEncoder, WavEncoder
 
-__all__ = ["Encoder", "Format", "check_codecs", "encoder_for"]
+__all__ = ["Encoder", "Encoding", "Format", "OutputFormat", "check_codecs", "encoder_for"]
 
 Format = Literal["wav", "pcm16", "opus"]
+OutputFormat = Literal[
+    "ulaw_8000",
+    "alaw_8000",
+    "pcm_8000",
+    "pcm_16000",
+    "pcm_22050",
+    "pcm_24000",
+    "pcm_44100",
+    "pcm_48000",
+    "mp3",
+]
+# The last two are for the OpenAI route.
+Encoding = Literal[Format, OutputFormat, "aac", "flac"]
 
 
 class Encoder(Protocol):
@@ -18,6 +32,8 @@ class Encoder(Protocol):
     content_type: str
     # How much lower peaks must be going in, to be under the ceiling once decoded.
     headroom_db: float
+    # How much later than its place in the input a sound comes out of a decoder.
+    delay_s: float
 
     def header(self, total_samples: int | None = None) -> bytes: ...
 
@@ -26,8 +42,30 @@ class Encoder(Protocol):
     def finish(self) -> bytes: ...
 
 
-_ENCODERS: dict[Format, Callable[[], Encoder]] = {"wav": WavEncoder, "pcm16": PcmEncoder, "opus": OpusEncoder}
+def _pcm(rate: int, headroom_db: float = 0.0) -> Recipe:
+    return Recipe(PcmEncoder.content_type, "s16le", "pcm_s16le", rate, headroom_db=headroom_db)
 
 
-def encoder_for(format: Format) -> Encoder:
-    return _ENCODERS[format]()
+_OWN: dict[Encoding, Callable[[], Encoder]] = {
+    "wav": WavEncoder,
+    "pcm16": PcmEncoder,
+    "pcm_24000": PcmEncoder,
+    "opus": OpusEncoder,
+}
+_RECIPES: dict[Encoding, Recipe] = {
+    "ulaw_8000": Recipe("audio/PCMU", "mulaw", "pcm_mulaw", 8000),
+    "alaw_8000": Recipe("audio/PCMA", "alaw", "pcm_alaw", 8000),
+    "pcm_8000": _pcm(8000),
+    "pcm_16000": _pcm(16000),
+    "pcm_22050": _pcm(22050),
+    "pcm_44100": _pcm(44100),
+    "pcm_48000": _pcm(48000),
+    # With its bit reservoir, a frame would wait for the frames after it.
+    "mp3": Recipe("audio/mpeg", "mp3", "libmp3lame", options={"b": "64k", "reservoir": "0"}, priming=1105),
+    "aac": Recipe("audio/aac", "adts", "aac", options={"b": "64k"}, priming=1024),
+    "flac": Recipe("audio/flac", "flac", "flac", options={"frame_size": "480"}),
+}
+
+
+def encoder_for(encoding: Encoding) -> Encoder:
+    return _OWN[encoding]() if encoding in _OWN else FfmpegEncoder(_RECIPES[encoding])

@@ -39,6 +39,7 @@ class OpusEncoder:
 
     content_type = "audio/ogg"
     headroom_db = 0.6
+    delay_s = 0.0
 
     def __init__(self) -> None:
         self._codec = _Codec()

@@ -19,6 +19,7 @@ def pcm16(samples: Samples) -> bytes:
 class PcmEncoder:
     content_type = "audio/pcm"
     headroom_db = 0.0
+    delay_s = 0.0
 
     def header(self, total_samples: int | None = None) -> bytes:
         return b""
