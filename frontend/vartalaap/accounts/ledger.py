@@ -44,6 +44,10 @@ class Reservation:
     def refund(self) -> None:
         self._ledger.end(self, None)
 
+    def absorb(self, other: "Reservation") -> None:
+        """Takes over a later reservation of the same key, so that the two are settled as one."""
+        self._ledger.merge(self, other)
+
 
 class Ledger:
     """An async context manager, for use on one event loop. Leaving it writes what is still unwritten."""
@@ -112,6 +116,13 @@ class Ledger:
             self._open.remove(reservation)
             if spoken or reservation.key.metered:
                 self._unwritten.append(Outcome(reservation.key, reservation.characters, spoken))
+
+    def merge(self, kept: Reservation, later: Reservation) -> None:
+        if {kept, later} <= self._open:
+            self._open.remove(later)
+            kept.characters += later.characters
+        else:
+            later.refund()
 
     async def _set_aside(self, reservation: Reservation) -> bool:
         async with _database_trip():
