@@ -1,0 +1,181 @@
+"""Vartalaap as a Pipecat TTS service."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, cast
+
+from loguru import logger
+from pipecat.frames.frames import EndFrame, Frame, TTSAudioRawFrame
+from pipecat.processors.frame_processor import FrameProcessorSetup
+from pipecat.services.settings import TTSSettings
+from pipecat.services.tts_service import TextAggregationMode, TTSService
+from pipecat.utils.errors import ErrorCategory, classify_http_status_code
+from pipecat.utils.types import NOT_GIVEN, NotGiven
+
+from vartalaap_client.client import Client
+from vartalaap_client.live_text import LiveText
+from vartalaap_client.protocol import (
+    NATIVE_RATE,
+    PCM_RATES,
+    Digits,
+    Options,
+    Profile,
+    SpeechError,
+    Word,
+    silence,
+)
+
+# We end every context ourselves. Pipecat's own 3 s would cut a turn whose language model pauses, so this
+# outlasts the server's wait for text.
+CONTEXT_SECONDS = 130
+
+
+def _not_given() -> Any:
+    return field(default_factory=lambda: NOT_GIVEN)
+
+
+@dataclass
+class VartalaapTTSSettings(TTSSettings):
+    """`None` is the server's default. The voice decides the language, and there is one model."""
+
+    style: str | NotGiven | None = _not_given()
+    speed: float | NotGiven | None = _not_given()
+    digits: Digits | NotGiven | None = _not_given()
+    profile: Profile | NotGiven | None = _not_given()
+    temperature: float | NotGiven | None = _not_given()
+    seed: int | NotGiven | None = _not_given()
+
+
+class _Turn(NamedTuple):
+    text: LiveText
+    speaker: asyncio.Task[None]
+
+
+class VartalaapTTSService(TTSService):
+    """Speaks each turn as one utterance. Other arguments are those of Pipecat's `TTSService`."""
+
+    Settings = VartalaapTTSSettings
+
+    def __init__(
+        self,
+        *,
+        url: str | None = None,
+        api_key: str | None = None,
+        settings: VartalaapTTSSettings | None = None,
+        **kwargs: Any,
+    ) -> None:
+        stored = self.Settings.from_mapping(
+            dict.fromkeys(self.Settings.__dataclass_fields__.keys() - {"extra", "_aliases"})
+        )
+        stored.apply_update(settings or self.Settings())
+        defaults: dict[str, Any] = {
+            # The server knows better than a sentence splitter where speech can safely start.
+            "text_aggregation_mode": TextAggregationMode.TOKEN,
+            "append_trailing_space": True,
+            "push_text_frames": False,
+            "push_start_frame": True,
+            "push_stop_frames": True,
+            "stop_frame_timeout_s": CONTEXT_SECONDS,
+        }
+        super().__init__(settings=stored, **defaults | kwargs)
+        self._client = Client(url, api_key)
+        self._turns: dict[str, _Turn] = {}
+        # Pipecat plays turns in order, so a bot never needs more than one of the server's streams.
+        self._one_at_a_time = asyncio.Lock()
+
+    def can_generate_metrics(self) -> bool:
+        return True
+
+    @property
+    def supports_processing_metrics(self) -> bool:
+        return False
+
+    async def setup(self, setup: FrameProcessorSetup) -> None:  # type: ignore[override]
+        await super().setup(setup)
+        try:
+            await self._client.connect()
+        except SpeechError as error:
+            logger.warning(f"{self}: {error}")
+            await self._call_event_handler("on_connection_error", str(error))
+        else:
+            await self._call_event_handler("on_connected")
+
+    async def stop(self, frame: EndFrame) -> None:
+        for turn in self._turns.values():
+            turn.text.end()
+        await super().stop(frame)
+
+    async def cleanup(self) -> None:
+        await super().cleanup()  # type: ignore[no-untyped-call]
+        for context_id in list(self._turns):
+            await self._drop(context_id)
+        await self._client.aclose()
+        await self._call_event_handler("on_disconnected")
+
+    async def run_tts(self, text: str, context_id: str) -> AsyncGenerator[Frame | None, None]:
+        if context_id not in self._turns:
+            live = LiveText()
+            self._turns[context_id] = _Turn(live, self.create_task(self._speak(context_id, live)))
+        self._turns[context_id].text.append(text)
+        # Text from outside any turn is never flushed by Pipecat.
+        if context_id != self._turn_context_id:
+            await self.flush_audio(context_id)
+        await self.start_tts_usage_metrics(text)
+        yield None
+
+    async def flush_audio(self, context_id: str | None = None) -> None:
+        if turn := self._turns.get(context_id or self.get_active_audio_context_id() or ""):
+            turn.text.end()
+
+    async def on_audio_context_interrupted(self, context_id: str) -> None:
+        await self.stop_all_metrics()  # type: ignore[no-untyped-call]
+        await self._drop(context_id)
+
+    async def on_audio_context_completed(self, context_id: str) -> None:
+        await self._drop(context_id)
+
+    async def _drop(self, context_id: str) -> None:
+        if turn := self._turns.pop(context_id, None):
+            await self.cancel_task(turn.speaker)
+
+    async def _speak(self, context_id: str, text: LiveText) -> None:
+        try:
+            await self._relay(context_id, text)
+        except SpeechError as error:
+            await self.push_error(f"Vartalaap: {error}", error, category=_category(error))
+            # The rest of the turn is let go: it may begin in the middle of an amount.
+            async for _ in text.messages():
+                pass
+        await self.remove_audio_context(context_id)
+
+    async def _relay(self, context_id: str, text: LiveText) -> None:
+        # The output transport resamples to any rate that the server lacks.
+        rate = self.sample_rate if self.sample_rate in PCM_RATES else NATIVE_RATE
+        chosen = {name: value for name, value in self._settings.given_fields().items() if value is not None}
+        options = cast(Options, chosen | {"output_format": f"pcm_{rate}", "timestamps": True})
+        heard = False
+
+        async def play(audio: bytes) -> None:
+            frame = TTSAudioRawFrame(audio, rate, 1, context_id=context_id)
+            await self.append_to_audio_context(context_id, frame)
+
+        async with self._one_at_a_time, aclosing(self._client.speak(text, **options)) as speech:
+            async for item in speech:
+                if isinstance(item, Word):
+                    await self.add_word_timestamps([(item.text, item.start)], context_id)
+                else:
+                    heard = True
+                    await play(item)
+        if not heard:
+            await play(silence(rate))
+
+
+def _category(error: SpeechError) -> ErrorCategory:
+    if error.status is None:
+        return ErrorCategory.CONNECTIVITY
+    # Pipecat retires a service after an invalid request, but the next turn will have another text.
+    if str(error).startswith("text"):
+        return ErrorCategory.APPLICATION
+    return classify_http_status_code(error.status)

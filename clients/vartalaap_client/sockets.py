@@ -1,0 +1,56 @@
+"""Open sockets, kept between utterances."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import InvalidHandshake, InvalidStatus
+from websockets.protocol import State
+from websockets.uri import parse_uri
+
+from vartalaap_client.protocol import SpeechError
+
+
+class Sockets:
+    """Each utterance has a socket to itself, so one that waits for its text holds up no other."""
+
+    def __init__(self, url: str, api_key: str) -> None:
+        self._url = re.sub("^http", "ws", url).rstrip("/") + "/v1/tts/stream"
+        parse_uri(self._url)
+        self._api_key = api_key
+        self._idle: list[ClientConnection] = []
+        self._lent: set[ClientConnection] = set()
+
+    @asynccontextmanager
+    async def borrow(self, patience: float) -> AsyncIterator[ClientConnection]:
+        self._idle = [socket for socket in self._idle if socket.state is State.OPEN]
+        socket = self._idle.pop() if self._idle else await self._open(patience)
+        self._lent.add(socket)
+        try:
+            yield socket
+        finally:
+            self._lent.remove(socket)
+            self._idle.append(socket)
+
+    async def close(self) -> None:
+        for socket in [*self._idle, *self._lent]:
+            await socket.close()
+
+    async def _open(self, patience: float) -> ClientConnection:
+        try:
+            return await connect(
+                self._url,
+                additional_headers={"x-api-key": self._api_key},
+                compression=None,
+                open_timeout=patience,
+                close_timeout=1,
+                # Unread audio must not keep the answers to pings waiting.
+                max_queue=None,
+            )
+        except InvalidStatus as refusal:
+            status = refusal.response.status_code
+            reason = "invalid api key" if status == 401 else f"{self._url} answered {status}"
+            raise SpeechError(reason, status) from None
+        except (OSError, EOFError, InvalidHandshake) as cause:
+            raise SpeechError(f"cannot connect to {self._url}: {cause!r}") from cause
