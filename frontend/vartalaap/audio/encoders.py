@@ -42,27 +42,25 @@ class Encoder(Protocol):
     def finish(self) -> bytes: ...
 
 
-def _pcm(rate: int, headroom_db: float = 0.0) -> Recipe:
-    return Recipe(PcmEncoder.content_type, "s16le", "pcm_s16le", rate, headroom_db=headroom_db)
-
-
 _OWN: dict[Encoding, Callable[[], Encoder]] = {
     "wav": WavEncoder,
     "pcm16": PcmEncoder,
     "pcm_24000": PcmEncoder,
     "opus": OpusEncoder,
 }
+_PCM = (PcmEncoder.content_type, "s16le", "pcm_s16le")
+# With its bit reservoir, a frame would wait for the frames after it.
+_MP3 = {"b": "64k", "reservoir": "0"}
 _RECIPES: dict[Encoding, Recipe] = {
-    "ulaw_8000": Recipe("audio/PCMU", "mulaw", "pcm_mulaw", 8000),
-    "alaw_8000": Recipe("audio/PCMA", "alaw", "pcm_alaw", 8000),
-    "pcm_8000": _pcm(8000),
-    "pcm_16000": _pcm(16000),
-    "pcm_22050": _pcm(22050),
-    "pcm_44100": _pcm(44100),
-    "pcm_48000": _pcm(48000),
-    # With its bit reservoir, a frame would wait for the frames after it.
-    "mp3": Recipe("audio/mpeg", "mp3", "libmp3lame", options={"b": "64k", "reservoir": "0"}, priming=1105),
-    "aac": Recipe("audio/aac", "adts", "aac", options={"b": "64k"}, priming=1024),
+    "ulaw_8000": Recipe("audio/PCMU", "mulaw", "pcm_mulaw", 8000, headroom_db=0.6),
+    "alaw_8000": Recipe("audio/PCMA", "alaw", "pcm_alaw", 8000, headroom_db=0.6),
+    "pcm_8000": Recipe(*_PCM, 8000, headroom_db=0.6),
+    "pcm_16000": Recipe(*_PCM, 16000),
+    "pcm_22050": Recipe(*_PCM, 22050),
+    "pcm_44100": Recipe(*_PCM, 44100),
+    "pcm_48000": Recipe(*_PCM, 48000),
+    "mp3": Recipe("audio/mpeg", "mp3", "libmp3lame", options=_MP3, headroom_db=0.3, priming=1105),
+    "aac": Recipe("audio/aac", "adts", "aac", options={"b": "96k"}, headroom_db=0.6, priming=1024),
     "flac": Recipe("audio/flac", "flac", "flac", options={"frame_size": "480"}),
 }
 
