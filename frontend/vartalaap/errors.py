@@ -3,6 +3,8 @@
 import logging
 import traceback
 
+import msgspec
+
 logger = logging.getLogger(__name__)
 
 
@@ -25,6 +27,11 @@ def internal_error(error: Exception) -> ApiError:
     """Logs where a fault of ours arose, but not its message, which could quote the caller's text."""
     logger.error("%s at:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
     return ApiError(500, "internal error")
+
+
+def field_and_problem(error: msgspec.ValidationError) -> tuple[str, str]:
+    problem, _, field = str(error).partition(" - at `$.")
+    return field.rstrip("`"), problem
 
 
 class SetupError(Exception):

@@ -6,7 +6,7 @@ from typing import cast
 
 from vartalaap.audio.blocks import Samples
 from vartalaap.audio.effects import Effect, apply_effects
-from vartalaap.audio.encoders import Format, encoder_for
+from vartalaap.audio.encoders import encoder_for
 from vartalaap.audio.framing import Framer, count_frames
 from vartalaap.audio.postfx import OutputChain, Profile
 from vartalaap.audio.whisper import Whisperer
@@ -25,7 +25,7 @@ class Rendition:
         self._received_at = received_at
         self._ordered_at = time.perf_counter()
         self._engine_ms: float | None = None
-        self._encoder = encoder_for(cast(Format, request.format))
+        self._encoder = encoder_for(request.encoding)
         self._profile = cast(Profile, request.profile) if request.postfx else None
         self._effects: list[Effect] = []
         if order.expression.whispered:
@@ -51,7 +51,7 @@ class Rendition:
         yield Start(
             self._id,
             order.voice.id,
-            request.format,
+            request.encoding,
             len(order.chunks),
             normalized,
             order.speed,

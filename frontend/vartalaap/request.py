@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeVar, cast, get_args
 import msgspec
 from msgspec import Meta
 
-from vartalaap.audio.encoders import Format
+from vartalaap.audio.encoders import Encoding, Format, OutputFormat
 from vartalaap.audio.postfx import Profile
-from vartalaap.errors import ApiError
+from vartalaap.errors import ApiError, field_and_problem
 from vartalaap.text.words import Digits
 from vartalaap.voices.expressions import EXPRESSIONS
 from vartalaap_engine.contract import SAMPLE_RATE
@@ -52,6 +52,7 @@ class TextRequest(msgspec.Struct):
 
 class SpeechRequest(TextRequest):
     format: Annotated[str, _documented(enum=list(get_args(Format)))] = "wav"
+    output_format: Annotated[str, _documented(enum=["", *get_args(OutputFormat)])] = ""
     stream: bool = True
     style: Annotated[str, _documented(enum=list(STYLES))] = ""
     postfx: bool = True
@@ -76,6 +77,14 @@ class SpeechRequest(TextRequest):
             bool(REQUEST_ID.fullmatch(self.request_id)),
             "request_id must be at most 200 printable ASCII characters, with no line breaks",
         )
+        _require(
+            self.output_format in ("", *get_args(OutputFormat)),
+            f"output_format must be one of {', '.join(get_args(OutputFormat))}",
+        )
+
+    @property
+    def encoding(self) -> Encoding:
+        return cast(Encoding, self.output_format or self.format)
 
 
 R = TypeVar("R", bound=TextRequest)
@@ -110,8 +119,7 @@ def parse(fields: dict[str, Any], kind: type[R]) -> R:
     try:
         request = msgspec.convert(known, kind)
     except msgspec.ValidationError as error:
-        problem, _, field = str(error).partition(" - at `$.")
-        raise ApiError(400, f"{field.rstrip('`')}: {problem}") from None
+        raise ApiError(400, ": ".join(field_and_problem(error))) from None
     request.check()
     return request
 

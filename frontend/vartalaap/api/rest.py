@@ -3,16 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
-from typing import cast
+from collections.abc import AsyncIterator, Callable
 
 from litestar import post
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
+from vartalaap.accounts.keys import Key
 from vartalaap.api.auth import authenticate, service_of
 from vartalaap.api.http import IDLE_SECONDS, HttpRequest, body_fields
 from vartalaap.api.race import first_of
-from vartalaap.audio.encoders import Format, encoder_for
+from vartalaap.audio.encoders import encoder_for
 from vartalaap.errors import ApiError
 from vartalaap.events import Audio, Header, Output
 from vartalaap.request import SpeechRequest, parse_speech
@@ -23,14 +23,23 @@ logger = logging.getLogger(__name__)
 
 @post("/v1/tts")
 async def tts(request: HttpRequest) -> ASGIApp:
-    """Answers in plain ASGI, as the status waits for the first frame and the client may leave before it."""
     received_at = time.perf_counter()
     key = await authenticate(request)
-    speech = parse_speech(await body_fields(request))
+    return audio_response(request, parse_speech(await body_fields(request)), key, received_at)
+
+
+def audio_response(
+    request: HttpRequest,
+    speech: SpeechRequest,
+    key: Key,
+    received_at: float,
+    repack: Callable[[AsyncIterator[Output]], AsyncIterator[Output]] = lambda output: output,
+) -> ASGIApp:
+    """Answers in plain ASGI, as the status waits for the first frame and the client may leave before it."""
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         with speaking(service_of(request), speech, key, received_at) as output:
-            await first_of(_AudioResponse(speech, send).deliver(output), _left(receive))
+            await first_of(_AudioResponse(speech, send).deliver(repack(output)), _left(receive))
 
     return respond
 
@@ -65,7 +74,7 @@ class _AudioResponse:
 
     async def _buffer(self, output: AsyncIterator[Output]) -> None:
         frames = [item async for item in output if isinstance(item, Audio)]
-        encoder = encoder_for(cast(Format, self._speech.format))
+        encoder = encoder_for(self._speech.encoding)
         body = b"".join(
             [encoder.header(sum(frame.samples for frame in frames)), *(frame.data for frame in frames)]
         )

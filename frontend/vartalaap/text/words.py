@@ -22,6 +22,9 @@ class Word(msgspec.Struct, frozen=True):
     spelled: bool = False
     # Continues the number, code or address that the previous word is part of.
     joined: bool = False
+    # From the caller's dictionary, so no later stage rewrites it; and its phonemes, if the entry has them.
+    defined: bool = False
+    phonemes: str = ""
 
 
 def written(words: list[Word]) -> str:

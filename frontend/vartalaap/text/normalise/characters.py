@@ -56,9 +56,9 @@ _UNUSUAL = re.compile(f"[^ -~\n{LATIN}{DEVANAGARI}{FRACTIONS}{_KEPT}]|[\u093d\u0
 _FOREIGN = re.compile(rf"[^\W\d_{LATIN}{DEVANAGARI}{FRACTIONS}]")
 
 
-def clean_characters(text: str) -> Tracked:
+def clean_characters(text: str, first: int = 0) -> Tracked:
     tracked = (
-        Tracked.of(text)
+        Tracked.of(text, first)
         .replace(_ENTITY, lambda found: html.unescape(found[0]))
         .replace(_MICROGRAMS, "u")
         .replace(_STARS, " star ")

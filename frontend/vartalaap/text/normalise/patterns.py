@@ -8,6 +8,9 @@ LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
 # Letters and their signs; the danda and the digits are left out.
 DEVANAGARI = "\u0900-\u0963\u0972-\u097f"
 LETTER = f"[{LATIN}{DEVANAGARI}]"
+# A Devanagari word starts with a letter: a vowel sign with nothing to sit on is no word.
+_DEVANAGARI_PART = f"[\u0904-\u0939\u0960\u0961\u0972-\u097f][{DEVANAGARI}]*"
+WORD = f"[{LATIN}]+(?:['-][{LATIN}]+)*|{_DEVANAGARI_PART}(?:-{_DEVANAGARI_PART})*"
 FRACTIONS = "¼-¾⅐-⅞"
 # A change of script ends a word, too.
 WORD_END = f"(?!(?<=[{LATIN}])[{LATIN}]|(?<![{LATIN}])[{DEVANAGARI}])"

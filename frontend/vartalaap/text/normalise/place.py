@@ -12,6 +12,10 @@ _NEIGHBOUR = re.compile(
     rf"([{LATIN}]+|[{DEVANAGARI}]+|\d+(?:[,.]\d+)*|[,;#])|[!?।\n][.!?।\n ]*"
     r"|\.(?= ?[^\d #])(?<!\b(?:mr|ms|dr)\.)(?<!\b(?:mrs|pvt|ltd|inc)\.)(?! is |com\b|in\b| ?xx)[.!?।\n ]*"
 )
+# Nothing looks ahead past this, so live text can be spoken without waiting for the next sentence.
+_FULL_STOP = re.compile(
+    r"(?i)\. (?<!\b(?:mr|ms|dr)\. )(?<!\b(?:mrs|pvt)\. )(?<!\b[a-z]\. )(?<!ओ\. )(?<! टी\. )"
+)
 _SPELLED_OTP = re.compile(r"o[. -]+t[. -]+p\b\.?|ओ[. ]+टी[. ]+पी\.?")
 _PREVIOUS = re.compile(rf"{LETTER}+")
 _NEXT = re.compile(rf"[ -]?({LETTER}+)")
@@ -63,7 +67,7 @@ class Place(NamedTuple):
 
     def after(self, reach: int = 60) -> list[str]:
         """The same for the next few words of this sentence."""
-        return this_sentence(_neighbours(self.text_after(reach)))
+        return this_sentence(_neighbours(_FULL_STOP.split(self.text_after(reach), 1)[0]))
 
     def follows(self, cues: frozenset[str], within: int) -> bool:
         """Whether one of the cues is among the last few words of this sentence."""

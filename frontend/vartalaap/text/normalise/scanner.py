@@ -9,21 +9,18 @@ from msgspec.structs import replace
 
 from vartalaap.errors import ApiError
 from vartalaap.text.normalise.capitals import is_acronym, is_spelled
-from vartalaap.text.normalise.patterns import DEVANAGARI, FRACTIONS, LATIN
+from vartalaap.text.normalise.dictionary import Dictionary
+from vartalaap.text.normalise.patterns import FRACTIONS, WORD
 from vartalaap.text.normalise.recognisers import ABBREVIATED, rules_starting_with
 from vartalaap.text.normalise.recognisers.abbreviations import DOTTED_TITLE
 from vartalaap.text.normalise.speakers import Speaker
+from vartalaap.text.normalise.tags import Tags
 from vartalaap.text.normalise.tracked import Tracked
 from vartalaap.text.normalise.transcript import Transcript, words_of
+from vartalaap.text.normalise.wishes import Wishes, digit_by_digit
 from vartalaap.text.words import Word, written
 
-_LATIN_WORD = f"[{LATIN}]+(?:['-][{LATIN}]+)*"
-# It starts with a letter: a vowel sign with nothing to sit on is no word.
-_DEVANAGARI_PART = f"[\u0904-\u0939\u0960\u0961\u0972-\u097f][{DEVANAGARI}]*"
-_TOKEN = re.compile(
-    rf"(?P<word>{_LATIN_WORD}|{_DEVANAGARI_PART}(?:-{_DEVANAGARI_PART})*)(?P<alone>(?=,? [^\d₹$-]|[!?।]))?"
-    r"|\n[\n ]*|([-.*•])\3*|[^ ]"
-)
+_TOKEN = re.compile(rf"(?P<word>{WORD})(?P<alone>(?=,? [^\d₹$-]|[!?।]))?|\n[\n ]*|([-.*•])\3*|[^ ]")
 # The pieces of e-KYC, OTP-based and eKYC.
 _PIECE = re.compile(r"[a-z](?=[A-Z]{3})|[^-]+")
 _LONGEST_SHORT_FORM = 9
@@ -31,15 +28,21 @@ _MOST_LOOKS = 3
 _NEEDS_READING = re.compile(rf"[\d{FRACTIONS}₹$€£¥¢%&@+=°×÷±≈≤≥§<^]")
 
 
-def read_aloud(source: Tracked, say: Speaker) -> list[Word]:
-    text, transcript, at = source.text, Transcript(source), 0
+def read_aloud(source: Tracked, at: int, say: Speaker, wishes: Wishes) -> list[Word]:
+    """The words from `at` onwards. What stands before is only looked back at."""
+    text, transcript = source.text, Transcript(source)
     while token := _TOKEN.search(text, at):
-        start, at = token.span()
-        if not _is_plain(token) and (recognised := _recognise(text, start, say)):
+        start = token.start()
+        if number := wishes.numbers.get(start):
+            at = number.end()
+            transcript.add_reading(digit_by_digit(number[0], say), start, at)
+        elif start in wishes.mentions or _is_plain(token):
+            at = _add_written(transcript, token, wishes)
+        elif recognised := _recognise(text, start, wishes.wall_after(start), say):
             reading, at = recognised
             transcript.add_reading(reading, start, at)
         else:
-            _add_token(transcript, token)
+            at = _add_written(transcript, token, wishes)
     words = transcript.words
     for _ in range(_MOST_LOOKS):
         earlier, words = words, list(_second_look(words, say))
@@ -48,7 +51,7 @@ def read_aloud(source: Tracked, say: Speaker) -> list[Word]:
     return words
 
 
-def read_as_written(source: Tracked) -> list[Word]:
+def read_as_written(source: Tracked, start: int, dictionary: Dictionary) -> list[Word]:
     if found := _NEEDS_READING.search(source.text):
         raise ApiError(
             400,
@@ -56,16 +59,20 @@ def read_as_written(source: Tracked) -> list[Word]:
             f"{source.starts[found.start()] + 1}; write it in words, or leave raw off",
         )
     source = source.replace(DOTTED_TITLE, lambda found: found["form"])
-    transcript = Transcript(source)
-    for token in _TOKEN.finditer(source.text):
-        _add_token(transcript, token)
+    transcript, at = Transcript(source), source.index_of(start)
+    wishes = Wishes(source, at, Tags([], []), dictionary)
+    while token := _TOKEN.search(source.text, at):
+        at = _add_written(transcript, token, wishes)
     return transcript.words
 
 
-def _recognise(text: str, start: int, say: Speaker) -> tuple[str, int] | None:
+def _recognise(text: str, start: int, wall: int, say: Speaker) -> tuple[str, int] | None:
     """The reading of what starts here, and where it ends."""
     for _, pattern, read in rules_starting_with(text[start]):
-        if (found := pattern.match(text, start)) and (reading := read(found, say)):
+        found = pattern.match(text, start)
+        if found and found.end() > wall:  # a pattern may look past the wall, but take nothing from there
+            found = pattern.match(text, start, wall)
+        if found and (reading := read(found, say)):
             return reading, found.end()
     return None
 
@@ -78,7 +85,8 @@ def _second_look(words: list[Word], say: Speaker) -> Iterator[Word]:
     for at, word in enumerate(words):
         if at < settled:
             continue
-        recognised = _may_be_short_form(word) and _recognise(spoken, starts[at] + len(word.before), say)
+        start = starts[at] + len(word.before)
+        recognised = _may_be_short_form(word) and _recognise(spoken, start, len(spoken), say)
         if not recognised:
             yield word
             continue
@@ -94,13 +102,26 @@ def _second_look(words: list[Word], say: Speaker) -> Iterator[Word]:
 
 def _may_be_short_form(word: Word) -> bool:
     is_marked = word.text[0].isupper() or word.after.startswith(".")
-    return word.text in ABBREVIATED or (is_marked and len(word.text) <= _LONGEST_SHORT_FORM)
+    is_short = word.text in ABBREVIATED or (is_marked and len(word.text) <= _LONGEST_SHORT_FORM)
+    return is_short and not word.defined
 
 
 def _is_plain(token: re.Match[str]) -> bool:
     """Most words can start nothing that a recogniser reads, and are spared the attempt."""
     word = token["word"]
     return token["alone"] is not None and word == word.lower() and word not in ABBREVIATED
+
+
+def _add_written(transcript: Transcript, token: re.Match[str], wishes: Wishes) -> int:
+    """Adds the token, or what the dictionary has for it, and returns where that ends."""
+    if mention := wishes.mentions.get(token.start()):
+        transcript.add_defined(mention)
+        return mention.end
+    if "-" in token[0]:
+        inside = (at for at in range(*token.span()) if at in wishes.mentions)
+        token = _TOKEN.match(token.string, token.start(), next(inside, token.end())) or token
+    _add_token(transcript, token)
+    return token.end()
 
 
 def _add_token(transcript: Transcript, token: re.Match[str]) -> None:

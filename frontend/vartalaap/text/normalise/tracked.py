@@ -1,6 +1,7 @@
 """Text that remembers, through every rewrite, where each of its characters came from."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,8 +14,12 @@ class Tracked(NamedTuple):
     ends: Sequence[int]
 
     @classmethod
-    def of(cls, text: str) -> "Tracked":
-        return cls(text, range(len(text)), range(1, len(text) + 1))
+    def of(cls, text: str, first: int = 0) -> "Tracked":
+        return cls(text[first:], range(first, len(text)), range(first + 1, len(text) + 1))
+
+    def index_of(self, original: int) -> int:
+        """Where the text from this place of the original onwards now starts."""
+        return bisect_left(self.starts, original)
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The stretch of the original text behind `text[start:end]`."""

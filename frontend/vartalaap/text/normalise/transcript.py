@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from vartalaap.text.normalise.capitals import is_acronym
+from vartalaap.text.normalise.dictionary import Mention
 from vartalaap.text.normalise.tracked import Tracked
+from vartalaap.text.pronounce.lexicon import inflect
 from vartalaap.text.words import Word
 
 _STOPS = ".!?।"
@@ -33,6 +35,18 @@ class Transcript:
         if self.words and _NEXT_TO_NUMBER.match(self._source.text, start):  # or "20 $5 bills" is twenty five
             self._punctuate(",")
         self.words += words_of(reading, *self._source.span(start, end), self._opened)
+        self._opened = ""
+
+    def add_defined(self, mention: Mention) -> None:
+        """Add what the caller's dictionary has for a word."""
+        entry, span = mention.entry, self._source.span(mention.start, mention.end)
+        if entry.phonemes:
+            phonemes = inflect(entry.phonemes, "'s") if mention.possessive else entry.phonemes
+            written = self._source.text[mention.start : mention.end]
+            words = [Word(written, *span, self._opened, phonemes=phonemes)]
+        else:
+            words = list(words_of(entry.say + "'s" * mention.possessive, *span, self._opened))
+        self.words += (replace(word, defined=True) for word in words)
         self._opened = ""
 
     def add_mark(self, start: int, end: int) -> None:

@@ -54,6 +54,9 @@ class Pronouncer:
         # Backwards, because `the` and `to` depend on the sound that follows.
         for index in reversed(range(len(words))):
             word = words[index]
+            if word.phonemes:
+                sounds[index] = word.phonemes
+                continue
             lower = word.text.lower()
             ends_phrase = bool(word.after) or not sounds[index + 1]
             if lower in weak_words and not word.spelled:

@@ -73,7 +73,8 @@ def read_sentence(words: list[Word], spellings: list[str], reader: Reader) -> li
 
 def _read(word: Word, reader: Reader) -> Reading:
     # A word longer than its span, such as `five` for `5`, was not typed; दस is as long as `10`.
-    if word.spelled or word.text == "दस" or len(word.text) > min(word.end - word.start, LONGEST_WORD):
+    is_typed = word.text != "दस" and len(word.text) <= min(word.end - word.start, LONGEST_WORD)
+    if word.spelled or word.defined or not is_typed:
         return NO_EVIDENCE
     if word.text.isascii():
         return reader.read(word.text)
