@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, cast
 
 from loguru import logger
@@ -32,20 +32,16 @@ from vartalaap_client.protocol import (
 CONTEXT_SECONDS = 130
 
 
-def _not_given() -> Any:
-    return field(default_factory=lambda: NOT_GIVEN)
-
-
 @dataclass
 class VartalaapTTSSettings(TTSSettings):
     """`None` is the server's default. The voice decides the language, and there is one model."""
 
-    style: str | NotGiven | None = _not_given()
-    speed: float | NotGiven | None = _not_given()
-    digits: Digits | NotGiven | None = _not_given()
-    profile: Profile | NotGiven | None = _not_given()
-    temperature: float | NotGiven | None = _not_given()
-    seed: int | NotGiven | None = _not_given()
+    style: str | NotGiven | None = NOT_GIVEN
+    speed: float | NotGiven | None = NOT_GIVEN
+    digits: Digits | NotGiven | None = NOT_GIVEN
+    profile: Profile | NotGiven | None = NOT_GIVEN
+    temperature: float | NotGiven | None = NOT_GIVEN
+    seed: int | NotGiven | None = NOT_GIVEN
 
 
 class _Turn(NamedTuple):
@@ -66,9 +62,8 @@ class VartalaapTTSService(TTSService):
         settings: VartalaapTTSSettings | None = None,
         **kwargs: Any,
     ) -> None:
-        stored = self.Settings.from_mapping(
-            dict.fromkeys(self.Settings.__dataclass_fields__.keys() - {"extra", "_aliases"})
-        )
+        names = (setting.name for setting in fields(self.Settings) if setting.name != "extra")
+        stored = self.Settings.from_mapping(dict.fromkeys(names))
         stored.apply_update(settings or self.Settings())
         defaults: dict[str, Any] = {
             # The server knows better than a sentence splitter where speech can safely start.

@@ -1,0 +1,12 @@
+// Inside single quotes, a shell takes everything literally but the quote itself.
+const quoted = (text) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
+
+/** The key is left to the environment, so that the command is safe to share. */
+export function curlCommand(request) {
+  return [
+    `curl -sS --fail-with-body ${quoted(new URL("v1/tts", location).href)} -o speech.wav`,
+    `-H "x-api-key: $VARTALAAP_API_KEY"`,
+    "-H 'content-type: application/json'",
+    `-d ${quoted(JSON.stringify({ ...request, stream: false }))}`,
+  ].join(" \\\n  ");
+}
