@@ -1,5 +1,6 @@
 """The three ways to run the networks under Triton, each as what it adds to their common config."""
 
+import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,7 +65,10 @@ class TensorRt(Backend):
 
 
 def python_model(version: Path, module: str, **parameters: object) -> dict[str, Any]:
-    (version / "model.py").write_text(f"from {module} import TritonPythonModel\n")
+    # Triton's Python ignores PYTHONPATH, and must find the same code as this one.
+    search = [str(Path(folder).absolute()) for folder in sys.path]
+    source = f"import sys\nsys.path[:0] = {search!r}\nfrom {module} import TritonPythonModel\n"
+    (version / "model.py").write_text(source, encoding="utf-8")
     return {
         "backend": "python",
         "parameters": {name: {"string_value": str(value)} for name, value in parameters.items()},
