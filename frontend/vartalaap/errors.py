@@ -17,6 +17,10 @@ class ApiError(Exception):
         self.message = message
         self.retry_after = retry_after
 
+    def bare(self) -> "ApiError":
+        """A copy to keep: a raised error's traceback holds on to the whole message that caused it."""
+        return ApiError(self.status, self.message, self.retry_after)
+
 
 class Timeout(ApiError):
     def __init__(self) -> None:

@@ -1,6 +1,7 @@
 """What an utterance yields, in order. Each `Event` is also one of the socket's JSON messages."""
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 
 class Event(msgspec.Struct, tag_field="type"):
@@ -10,16 +11,29 @@ class Event(msgspec.Struct, tag_field="type"):
 class Start(Event, tag="start"):
     voice: str
     format: str
-    chunks: int
-    normalized: str
     speed: float
     postfx: str | None
+    # Live text has neither.
+    chunks: int | UnsetType = UNSET
+    normalized: str | UnsetType = UNSET
 
 
 class ChunkStart(Event, tag="chunk"):
     chunk: int
     text: str
     tokens: int
+
+
+class TimedWord(msgspec.Struct):
+    word: str
+    start: float
+    end: float
+    offset: int
+
+
+class Words(Event, tag="words"):
+    chunk: int
+    words: list[TimedWord]
 
 
 class FirstAudio(Event, tag="first_audio_ms"):
@@ -53,6 +67,11 @@ class Failure(Event, tag="error", omit_defaults=True):
     error: str
     status: int | None = None
     retry_after: int | None = None
+
+
+class Cancelled(Event, tag="cancelled"):
+    audio_s: float
+    stopped: bool
 
 
 class Header(msgspec.Struct):

@@ -1,108 +1,144 @@
 """Turns the engine's pieces into one utterance's events and encoded frames."""
 
+import secrets
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import cast
 
+import numpy as np
+
 from vartalaap.audio.blocks import Samples
-from vartalaap.audio.effects import Effect, apply_effects
-from vartalaap.audio.encoders import encoder_for
-from vartalaap.audio.framing import Framer, count_frames
-from vartalaap.audio.postfx import OutputChain, Profile
-from vartalaap.audio.whisper import Whisperer
+from vartalaap.audio.framing import FRAME_SAMPLES, count_frames
+from vartalaap.audio.postfx import Profile
 from vartalaap.engine.client import Order, Piece
-from vartalaap.events import Audio, ChunkEnd, ChunkStart, End, FirstAudio, Header, Output, Start
-from vartalaap.request import SpeechRequest
+from vartalaap.events import Audio, ChunkEnd, ChunkStart, End, FirstAudio, Output, Start, TimedWord, Words
+from vartalaap.request import SocketRequest, SpeechRequest
+from vartalaap.soundtrack import Soundtrack
+from vartalaap.text.captions import Caption, captions
+from vartalaap.text.script import Script
 from vartalaap.voices.loudness import Loudness
+from vartalaap.voices.voice import Voice
 from vartalaap_engine.contract import SAMPLE_RATE, ChunkInfo
 
 
-class Rendition:
-    def __init__(self, request: SpeechRequest, order: Order, loudness: Loudness, received_at: float) -> None:
-        self._request = request
-        self._id = request.request_id
-        self._order = order
-        self._received_at = received_at
-        self._ordered_at = time.perf_counter()
-        self._engine_ms: float | None = None
-        self._encoder = encoder_for(request.encoding)
-        self._profile = cast(Profile, request.profile) if request.postfx else None
-        self._effects: list[Effect] = []
-        if order.expression.whispered:
-            self._effects.append(Whisperer(order.seed if order.temperature else 0))
-        if self._profile:
-            lufs = loudness.of(order.voice, order.expression, self._profile)
-            self._effects.append(OutputChain(self._profile, lufs, self._encoder.headroom_db))
-        self._framer = Framer()
-        self._samples = 0
-        self._speech_samples = 0
-        self._frames = 0
+@dataclass
+class Passage:
+    """A script while the engine speaks it. An ordinary request has one, and live text one after another."""
 
-    @property
-    def seconds(self) -> float:
-        return self._samples / SAMPLE_RATE
+    script: Script
+    order: Order
+    captions: Iterator[list[Caption]]
+    ordered_at: float
+    speech_samples: int = 0
+    inside_chunk: bool = False
 
     def times_real_time(self) -> float:
         """How fast the speech came. Pauses are left out, as they cost nothing."""
-        return self._speech_samples / SAMPLE_RATE / (time.perf_counter() - self._ordered_at)
+        return self.speech_samples / SAMPLE_RATE / (time.perf_counter() - self.ordered_at)
 
-    def begin(self, normalized: str) -> Iterator[Output]:
-        request, order = self._request, self._order
-        yield Start(
-            self._id,
-            order.voice.id,
-            request.encoding,
-            len(order.chunks),
-            normalized,
-            order.speed,
-            self._profile,
+
+class Rendition:
+    def __init__(self, request: SpeechRequest, voice: Voice, loudness: Loudness, received_at: float) -> None:
+        self._request = request
+        self._id = request.request_id
+        self._received_at = received_at
+        seed = secrets.randbits(64) if request.seed is None else request.seed % 2**64
+        expression = voice.expression(request.style)
+        self._order = Order([], voice, expression, request.speed, request.temperature, seed)
+        self._profile = cast(Profile, request.profile) if request.postfx else None
+        self._track = Soundtrack(request.encoding, self._profile, self._order, loudness)
+        self._chunks = self._frames = 0
+        self._engine_ms = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return self._track.seconds
+
+    def start(self, whole: Script | None) -> Start:
+        start = Start(
+            self._id, self._order.voice.id, self._request.encoding, self._order.speed, self._profile
         )
-        yield self._chunk_start(0)
+        if whole:
+            start.chunks, start.normalized = len(whole.chunks), whole.normalized
+        return start
 
-    def render(self, piece: Piece) -> Iterator[Output]:
-        if self._engine_ms is None:
-            self._engine_ms = _milliseconds_since(self._ordered_at)
-        last = piece.ends_chunk and piece.chunk.number == len(self._order.chunks) - 1
-        for frame in self._framer.cut(apply_effects(self._effects, piece.samples, last), piece.ends_chunk):
-            yield from self._frame(frame, piece.chunk)
-        if last and (ending := self._encoder.finish()):
-            yield Audio(ending, samples=0)
+    def passage(self, script: Script) -> Passage:
+        buffered_s = self._track.buffered_seconds()
+        order = replace(self._order, chunks=script.chunks, first_chunk=self._chunks, buffered_s=buffered_s)
+        return Passage(script, order, captions(script), time.perf_counter())
+
+    def chunk_start(self, passage: Passage, number: int = 0) -> ChunkStart:
+        chunk = passage.script.chunks[number]
+        return ChunkStart(self._id, self._chunks, chunk.text, chunk.tokens)
+
+    def render(self, passage: Passage, piece: Piece) -> Iterator[Output]:
+        script, number = passage.script, piece.chunk.number
+        self._engine_ms = self._engine_ms or _milliseconds_since(passage.ordered_at)
+        if not passage.inside_chunk:
+            if isinstance(self._request, SocketRequest) and self._request.timestamps:
+                yield self._words(passage, piece)
+            # A break waits for the engine too, so that a failure still comes before any audio.
+            yield from self.silence(script.silences_s[number])
+        passage.inside_chunk = not piece.ends_chunk
+        has_next = number + 1 < len(script.chunks)
+        last = piece.ends_chunk and script.closes and not (has_next or script.silences_s[-1])
+        yield from self._sound(piece.samples, piece.ends_chunk, last)
         if piece.ends_chunk:
-            yield self._chunk_end(piece.chunk)
-            yield self._end(self._engine_ms) if last else self._chunk_start(piece.chunk.number + 1)
+            yield self._chunk_end(passage, piece.chunk)
+            if has_next:
+                yield self.chunk_start(passage, number + 1)
 
-    def _frame(self, frame: Samples, chunk: ChunkInfo) -> Iterator[Output]:
-        first = not self._samples
-        self._samples += len(frame)
-        if first:
-            yield Header(self._encoder.header(), self._encoder.content_type)
-        yield Audio(self._encoder.encode(frame), len(frame))
-        if first:
-            yield FirstAudio(self._id, chunk.number, _milliseconds_since(self._received_at))
+    def silence(self, seconds: float) -> Iterator[Output]:
+        samples = _samples(seconds)
+        self._frames += count_frames(samples)
+        for start in range(0, samples, 4 * FRAME_SAMPLES):
+            size = min(4 * FRAME_SAMPLES, samples - start)
+            yield from self._sound(np.zeros(size, np.float32), ends_chunk=start + size == samples)
 
-    def _chunk_start(self, number: int) -> ChunkStart:
-        chunk = self._order.chunks[number]
-        return ChunkStart(self._id, number, chunk.text, chunk.tokens)
+    def end(self) -> Iterator[Output]:
+        yield from self._track.finish()
+        wall_ms = _milliseconds_since(self._received_at)
+        rtf = round(wall_ms / 1000 / self.seconds, 4) if self.seconds else 0
+        yield End(self._id, round(self.seconds, 3), self._frames, self._chunks, self._engine_ms, wall_ms, rtf)
 
-    def _chunk_end(self, chunk: ChunkInfo) -> ChunkEnd:
-        self._speech_samples += chunk.speech_samples
+    def _sound(self, samples: Samples, ends_chunk: bool, last: bool = False) -> Iterator[Output]:
+        unheard = not self.seconds
+        for item in self._track.add(samples, ends_chunk, last):
+            yield item
+            if unheard and isinstance(item, Audio):
+                unheard = False
+                yield FirstAudio(self._id, self._chunks, _milliseconds_since(self._received_at))
+
+    def _words(self, passage: Passage, piece: Piece) -> Words:
+        silence = _samples(passage.script.silences_s[piece.chunk.number])
+
+        def moment(phoneme: int) -> float:
+            return self._track.moment(silence + piece.phoneme_starts[phoneme])
+
+        words = [
+            TimedWord(passage.script.text[start:end], moment(first_phoneme), moment(end_phoneme), start)
+            for start, end, first_phoneme, end_phoneme in next(passage.captions)
+        ]
+        return Words(self._id, self._chunks, words)
+
+    def _chunk_end(self, passage: Passage, chunk: ChunkInfo) -> ChunkEnd:
+        passage.speech_samples += chunk.speech_samples
         self._frames += (frames := count_frames(chunk.samples))
+        self._chunks += 1
         return ChunkEnd(
             self._id,
-            chunk.number,
+            self._chunks - 1,
             frames,
-            self._order.max_frames(self._order.chunks[chunk.number]),
+            self._order.max_frames(passage.script.chunks[chunk.number]),
             audio_s=round(chunk.samples / SAMPLE_RATE, 3),
             prefill_ms=round(chunk.acoustic_microseconds / 1000, 1),
             eos_step=count_frames(chunk.speech_samples) - 1,
         )
 
-    def _end(self, engine_ms: float) -> End:
-        wall_ms = _milliseconds_since(self._received_at)
-        rtf = round(wall_ms / 1000 / self.seconds, 4)
-        return End(
-            self._id, round(self.seconds, 3), self._frames, len(self._order.chunks), engine_ms, wall_ms, rtf
-        )
+
+def _samples(seconds: float) -> int:
+    return round(seconds * SAMPLE_RATE)
 
 
 def _milliseconds_since(moment: float) -> float:

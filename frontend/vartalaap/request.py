@@ -41,8 +41,7 @@ class TextRequest(msgspec.Struct):
     def check(self) -> None:
         self.text = self.text.strip()
         _require(bool(self.text), "text is empty")
-        if len(self.text) > MAX_CHARACTERS:
-            raise ApiError(413, f"text longer than {MAX_CHARACTERS} characters")
+        check_length(self.text)
 
     def digit_mode(self) -> Digits:
         """Asked only for Hinglish voices: the others ignore the field, whatever it holds."""
@@ -65,6 +64,9 @@ class SpeechRequest(TextRequest):
 
     def check(self) -> None:
         super().check()
+        self.check_options()
+
+    def check_options(self) -> None:
         _require(
             self.style in STYLES, f"unknown style {quoted(self.style)}; styles: {', '.join(EXPRESSIONS)}"
         )
@@ -73,10 +75,7 @@ class SpeechRequest(TextRequest):
         _require(self.sample_rate == SAMPLE_RATE, f"sample_rate must be {SAMPLE_RATE}")
         _require(0.5 <= self.speed <= 2, "speed must be between 0.5 and 2 (1.0 = the voice's natural pace)")
         _require(0 <= self.temperature <= 2, "temperature must be in [0, 2]")
-        _require(
-            bool(REQUEST_ID.fullmatch(self.request_id)),
-            "request_id must be at most 200 printable ASCII characters, with no line breaks",
-        )
+        _check_request_id(self.request_id)
         _require(
             self.output_format in ("", *get_args(OutputFormat)),
             f"output_format must be one of {', '.join(get_args(OutputFormat))}",
@@ -87,7 +86,23 @@ class SpeechRequest(TextRequest):
         return cast(Encoding, self.output_format or self.format)
 
 
+class SocketRequest(SpeechRequest):
+    timestamps: bool = False
+
+
+class LiveRequest(SocketRequest):
+    """The options of an utterance whose text is still to come."""
+
+    def check(self) -> None:
+        self.check_options()
+
+
 R = TypeVar("R", bound=TextRequest)
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise ApiError(413, f"text longer than {MAX_CHARACTERS} characters")
 
 
 def read_fields(message: str | bytes) -> dict[str, Any]:
@@ -106,8 +121,20 @@ def request_id_in(fields: dict[str, Any]) -> str:
     return given if given and isinstance(given, str) and REQUEST_ID.fullmatch(given) else uuid.uuid4().hex
 
 
-def parse_speech(fields: dict[str, Any]) -> SpeechRequest:
-    request = parse({"speed": fields.get("pace", 1.0)} | fields, SpeechRequest)
+def request_id_named_in(fields: dict[str, Any]) -> str:
+    """For a message about an utterance, which no id of our making could stand in for."""
+    _require(fields.get("request_id", "") != "", f"{fields['type']} needs a request_id")
+    return _check_request_id(fields["request_id"])
+
+
+def _check_request_id(given: object) -> str:
+    if not (isinstance(given, str) and REQUEST_ID.fullmatch(given)):
+        raise ApiError(400, "request_id must be at most 200 printable ASCII characters, with no line breaks")
+    return given
+
+
+def parse_speech(fields: dict[str, Any], kind: type[SpeechRequest] = SpeechRequest) -> SpeechRequest:
+    request = parse({"speed": fields.get("pace", 1.0)} | fields, kind)
     request.request_id = request_id_in(fields)
     return request
 

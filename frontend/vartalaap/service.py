@@ -15,12 +15,9 @@ from vartalaap.engine.probe import Health, times_real_time
 from vartalaap.errors import ApiError
 from vartalaap.request import TextRequest, quoted
 from vartalaap.settings import Settings
-from vartalaap.text.script import Script, prepare
+from vartalaap.text.script import Reader
 from vartalaap.voices.loudness import Loudness, load_loudness
 from vartalaap.voices.voice import Voice
-
-# Longer texts are prepared on a thread, so that they hold up nobody's frames.
-INLINE_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -33,17 +30,15 @@ class Service:
     ledger: Ledger
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
-    async def read(self, request: TextRequest, key: Key) -> tuple[Voice, Script]:
-        """Who will speak, and what they will say."""
+    def cast(self, request: TextRequest, key: Key) -> tuple[Voice, Reader]:
+        """Who will speak, and how they will read."""
         if (voice := self.voices.get(request.voice)) is None:
             raise ApiError(400, f"unknown voice {quoted(request.voice)}; see /v1/voices")
         if not key.allows(voice.id):
             raise ApiError(403, f"voice {voice.id} not allowed for this key")
         language = voice.recipe.language
         digits = request.digit_mode() if language == "hi-IN" else "en"
-        if len(request.text) <= INLINE_CHARACTERS:
-            return voice, prepare(request.text, language, digits, request.raw)
-        return voice, await asyncio.to_thread(prepare, request.text, language, digits, request.raw)
+        return voice, Reader(language, digits, request.raw)
 
 
 @asynccontextmanager

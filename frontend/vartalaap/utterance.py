@@ -1,33 +1,34 @@
 """The one way from a request to speech, under every interface."""
 
 import asyncio
-import secrets
-from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from contextlib import AsyncExitStack, aclosing, contextmanager
 
 from vartalaap.accounts.keys import Key
 from vartalaap.accounts.ledger import Reservation
-from vartalaap.engine.client import Order
+from vartalaap.draft import Draft, read_whole
 from vartalaap.errors import ApiError, Timeout, internal_error
-from vartalaap.events import End, Output
+from vartalaap.events import Audio, End, Output
 from vartalaap.rendition import Rendition
 from vartalaap.request import SpeechRequest
 from vartalaap.service import Service
+from vartalaap.text.live import LiveText
+from vartalaap.text.script import Reader, Script
 
 WALL_LIMIT_SECONDS = 120
 
 
 @contextmanager
 def speaking(
-    service: Service, request: SpeechRequest, key: Key, received_at: float
+    service: Service, request: SpeechRequest, key: Key, received_at: float, draft: Draft | None = None
 ) -> Iterator[AsyncIterator[Output]]:
     """Gives the utterance's output up to `End`, or raises an ApiError in its course.
 
     The work is a task of its own, at the engine's pace, so a slow reader holds no slot and uses up
-    none of the time limit. Leaving the block stops it.
+    none of the time limit. Leaving the block stops it. The text is the draft's, if there is one.
     """
-    utterance = _Utterance(service, request, key, received_at)
-    task = asyncio.create_task(utterance.run())
+    utterance = _Utterance(service, request, key, draft)
+    task = asyncio.create_task(utterance.run(received_at))
     try:
         yield utterance.output()
     finally:
@@ -35,13 +36,16 @@ def speaking(
 
 
 class _Utterance:
-    def __init__(self, service: Service, request: SpeechRequest, key: Key, received_at: float) -> None:
+    def __init__(self, service: Service, request: SpeechRequest, key: Key, draft: Draft | None) -> None:
         self._service = service
         self._request = request
         self._key = key
-        self._received_at = received_at
+        self._draft = draft
         self._output: asyncio.Queue[Output | ApiError] = asyncio.Queue()
         self._limit = asyncio.timeout(WALL_LIMIT_SECONDS)
+        self._reservation: Reservation | None = None
+        self._slot = AsyncExitStack()
+        self._has_slot = self._begun = False
 
     async def output(self) -> AsyncIterator[Output]:
         item = None
@@ -50,49 +54,96 @@ class _Utterance:
                 raise item
             yield item
 
-    async def run(self) -> None:
+    async def run(self, received_at: float) -> None:
         try:
-            async with self._limit:
-                await self._admit_and_speak()
+            async with self._limit, self._slot:
+                voice, reader = self._service.cast(self._request, self._key)
+                rendition = Rendition(self._request, voice, self._service.loudness, received_at)
+                with self._metered(rendition):
+                    await self._speak_all(reader, rendition)
         except TimeoutError:
-            self._emit([Timeout()])
+            self._output.put_nowait(Timeout())
         except Exception as error:
-            self._emit([error if isinstance(error, ApiError) else internal_error(error)])
+            self._output.put_nowait(error if isinstance(error, ApiError) else internal_error(error))
 
-    async def _admit_and_speak(self) -> None:
-        service, request = self._service, self._request
-        voice, script = await service.read(request, self._key)
-        seed = secrets.randbits(64) if request.seed is None else request.seed % 2**64
-        order = Order(
-            script.chunks, voice, voice.expression(request.style), request.speed, request.temperature, seed
-        )
-        reservation = await service.ledger.reserve(self._key, len(request.text))
+    @contextmanager
+    def _metered(self, rendition: Rendition) -> Iterator[None]:
+        """Once speech has begun the caller pays in full, unless it is we who cut it short."""
+        pays = False
         try:
-            async with service.admission.slot():
-                await self._speak(order, script.normalized, reservation)
-        finally:
-            # It has no effect once the reservation is settled.
-            reservation.refund()
-
-    async def _speak(self, order: Order, normalized: str, reservation: Reservation) -> None:
-        rendition = Rendition(self._request, order, self._service.loudness, self._received_at)
-
-        def charge() -> None:
-            reservation.settle(self._request.request_id, order.voice.id, rendition.seconds)
-
-        self._emit(rendition.begin(normalized))
-        try:
-            async with aclosing(self._service.engine.speak(order)) as pieces:
-                async for piece in pieces:
-                    self._emit(rendition.render(piece))
+            yield
+            pays = True
         except asyncio.CancelledError:
-            # A caller who leaves pays in full. What we cut short ourselves costs nothing.
-            if not (self._limit.expired() or self._service.stopping.is_set()):
-                charge()
+            pays = not (self._limit.expired() or self._service.stopping.is_set())
             raise
-        charge()
-        self._service.admission.learn(rendition.times_real_time())
+        except ApiError as error:
+            pays = error.status < 500
+            raise
+        finally:
+            if self._reservation and self._begun and pays:
+                self._reservation.settle(self._request.request_id, self._request.voice, rendition.seconds)
+            elif self._reservation:
+                self._reservation.refund()
 
-    def _emit(self, items: Iterable[Output | ApiError]) -> None:
+    async def _speak_all(self, reader: Reader, rendition: Rendition) -> None:
+        async with aclosing(self._scripts(reader)) as scripts:
+            async for script in scripts:
+                if script.chunks:
+                    await self._admit()
+                    await self._begin(rendition, None if self._draft else script)
+                    await self._speak(script, rendition)
+                await self._emit(rendition.silence(script.silences_s[-1]))
+        await self._begin(rendition, None)
+        await self._emit(rendition.end())
+
+    async def _scripts(self, reader: Reader) -> AsyncGenerator[Script, None]:
+        if self._draft is None:
+            yield await read_whole(reader, self._request.text)
+            return
+        live = LiveText(reader)
+        while not self._draft.finished:
+            if script := await self._draft.next_passage(live):
+                yield script
+            elif not self._draft.finished:
+                await self._wait_for(self._draft)
+
+    async def _wait_for(self, draft: Draft) -> None:
+        """A silent sender holds no slot, and the time is not ours."""
+        await self._slot.aclose()
+        self._has_slot = False
+        now = asyncio.get_running_loop().time
+        left = (self._limit.when() or 0) - now()
+        self._limit.reschedule(None)
+        await draft.wait()
+        self._limit.reschedule(now() + left)
+
+    async def _admit(self) -> None:
+        """Sets aside the price of all the text so far, and takes a slot."""
+        characters = len((self._draft or self._request).text.rstrip())
+        if self._reservation is None:
+            self._reservation = await self._service.ledger.reserve(self._key, characters)
+        elif (more := characters - self._reservation.characters) > 0:
+            self._reservation.absorb(await self._service.ledger.reserve(self._key, more))
+        if not self._has_slot:
+            await self._slot.enter_async_context(self._service.admission.slot(begun=self._begun))
+            self._has_slot = True
+
+    async def _begin(self, rendition: Rendition, whole: Script | None) -> None:
+        if not self._begun:
+            self._begun = True
+            await self._emit([rendition.start(whole)])
+
+    async def _speak(self, script: Script, rendition: Rendition) -> None:
+        passage = rendition.passage(script)
+        await self._emit([rendition.chunk_start(passage)])
+        async with aclosing(self._service.engine.speak(passage.order)) as pieces:
+            async for piece in pieces:
+                await self._emit(rendition.render(passage, piece))
+        self._service.admission.learn(passage.times_real_time())
+
+    async def _emit(self, items: Iterable[Output]) -> None:
         for item in items:
             self._output.put_nowait(item)
+            # Each frame leaves before the next is made, and a long break holds up nobody.
+            if isinstance(item, Audio):
+                await asyncio.sleep(0)

@@ -9,6 +9,7 @@ from litestar.params import FromQuery, QueryParameter
 from vartalaap.accounts.usage import UsagePage
 from vartalaap.api.auth import authenticate, service_of
 from vartalaap.api.http import HttpRequest, body_fields
+from vartalaap.draft import read_whole
 from vartalaap.errors import ApiError
 from vartalaap.request import TextRequest, parse
 from vartalaap.text.words import Language
@@ -66,7 +67,9 @@ async def voices(request: HttpRequest) -> VoiceList:
 @post("/v1/normalize", status_code=200)
 async def normalize(request: HttpRequest) -> Reading:
     key = await authenticate(request)
-    _, script = await service_of(request).read(parse(await body_fields(request), TextRequest), key)
+    asked = parse(await body_fields(request), TextRequest)
+    _, reader = service_of(request).cast(asked, key)
+    script = await read_whole(reader, asked.text)
     return Reading(script.normalized, [chunk.text for chunk in script.chunks])
 
 

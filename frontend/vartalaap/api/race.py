@@ -5,7 +5,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 
-async def first_of(*coroutines: Coroutine[Any, Any, None]) -> None:
+async def first_of(*coroutines: Coroutine[Any, Any, object]) -> None:
     """Runs all until one returns or raises, and cancels the rest."""
     tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
     try:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import accumulate, pairwise, zip_longest
 
@@ -26,8 +26,6 @@ _GROWTH = 4
 # the pause between them grows to cover it, and the listener never runs dry.
 _PREPARING_S, _SPEAKING_S = 0.003, 0.05
 
-_SENTENCE_MARKS = frozenset(".!?।")
-_CLAUSE_MARKS = frozenset(",;:—…")
 _SENTENCE_PAUSE_S, _CLAUSE_PAUSE_S, _WORD_PAUSE_S, _FINAL_PAUSE_S = 0.35, 0.18, 0.06, 0.2
 
 # The words that stand for the punctuation of a URL or an e-mail address.
@@ -57,10 +55,15 @@ class Seam(IntEnum):
     NONE = 5
 
 
-def chunk(words: list[Word], sounds: list[str]) -> list[Chunk]:
-    """The chunks for these words, given the phonemes of each."""
-    passage = _Passage(words, sounds)
-    cuts = passage.natural_cuts()
+def chunk(
+    words: list[Word], sounds: list[str], breaks: Sequence[int] = (), opens: bool = True, closes: bool = True
+) -> list[Chunk]:
+    """The chunks for these words, given the phonemes of each. One starts at each index in `breaks`.
+
+    Live text comes a passage at a time, of which only the first `opens` and the last `closes` the utterance.
+    """
+    passage = _Passage(words, sounds, breaks, _FINAL_PAUSE_S if closes else _pause_s(words[-1]))
+    cuts = passage.natural_cuts(opens)
     if len(cuts) > MAX_CHUNKS:
         cuts = passage.packed(cuts)
     spans = pairwise([0, *cuts])
@@ -77,9 +80,9 @@ def _marks(punctuation: str) -> str:
 
 
 def _seam(word: Word, following: Word) -> Seam:
-    if not _SENTENCE_MARKS.isdisjoint(word.after):
+    if word.ends_sentence:
         return Seam.SENTENCE
-    if not _CLAUSE_MARKS.isdisjoint(word.after):
+    if word.ends_clause:
         return Seam.GROUP_COMMA if following.joined else Seam.CLAUSE
     if not following.joined:
         return Seam.WORD
@@ -87,16 +90,20 @@ def _seam(word: Word, following: Word) -> Seam:
 
 
 def _pause_s(word: Word) -> float:
-    if not _SENTENCE_MARKS.isdisjoint(word.after):
+    if word.ends_sentence:
         return _SENTENCE_PAUSE_S
-    return _WORD_PAUSE_S if _CLAUSE_MARKS.isdisjoint(word.after) else _CLAUSE_PAUSE_S
+    return _CLAUSE_PAUSE_S if word.ends_clause else _WORD_PAUSE_S
 
 
 class _Passage:
     """Words and the seams between them. A cut is the index of the word after it."""
 
-    def __init__(self, words: list[Word], sounds: list[str]) -> None:
+    def __init__(
+        self, words: list[Word], sounds: list[str], breaks: Sequence[int], last_pause_s: float
+    ) -> None:
         self._words = words
+        self._required = sorted({*breaks, len(words)} - {0})
+        self._last_pause_s = last_pause_s
         self._sounds = sounds
         self._spoken = [
             _marks(word.before) + said + _marks(word.after) for word, said in zip(words, sounds, strict=True)
@@ -106,10 +113,11 @@ class _Passage:
         for cut, neighbours in enumerate(pairwise(words), start=1):
             self._cuts[_seam(*neighbours)].append(cut)
 
-    def natural_cuts(self) -> list[int]:
+    def natural_cuts(self, opens: bool) -> list[int]:
         """Where each chunk ends if there is no need to pack them: a sentence each, or part of a long one."""
-        ends = [*self._cuts[Seam.SENTENCE], len(self._words)]
-        ends = self._opening_cut(ends[0]) + ends
+        ends = sorted({*self._cuts[Seam.SENTENCE], *self._required})
+        if opens:
+            ends = self._opening_cut(ends[0]) + ends
         return [cut for start, end in pairwise([0, *ends]) for cut in self._divide(start, end)]
 
     def packed(self, natural: list[int]) -> list[int]:
@@ -130,7 +138,7 @@ class _Passage:
             first = self._offsets[index] - self._offsets[start] + len(_marks(word.before))
             ranges.append((first, first + len(self._sounds[index])))
         pause_s = (
-            _FINAL_PAUSE_S if next_end is None else max(_pause_s(words[-1]), self._wait_s(end, next_end))
+            self._last_pause_s if next_end is None else max(_pause_s(words[-1]), self._wait_s(end, next_end))
         )
         return Chunk(written(words), _tokens(len(phonemes)), words, phonemes, ranges, pause_s)
 
@@ -183,7 +191,8 @@ class _Passage:
             offset = self._offsets[start]
             reach = offset + 1 + min(largest, _GROWTH * offset)
             fitting = bisect_right(allowed, reach, key=self._offsets.__getitem__) - 1
-            cuts.append(allowed[max(fitting, bisect_right(allowed, start))])
+            farthest = allowed[max(fitting, bisect_right(allowed, start))]
+            cuts.append(min(farthest, self._required[bisect_right(self._required, start)]))
         return cuts
 
     def _loosest(self, allowed: list[int], opening: int) -> list[int]:

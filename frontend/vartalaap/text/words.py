@@ -7,6 +7,9 @@ import msgspec
 Language = Literal["hi-IN", "en-US", "en-IN"]
 Digits = Literal["hi", "mixed", "en"]
 
+_SENTENCE_MARKS = frozenset(".!?।")
+_CLAUSE_MARKS = frozenset(",;:—…")
+
 
 class Word(msgspec.Struct, frozen=True):
     """One spoken word: Latin or Devanagari letters, with apostrophes or hyphens only inside it."""
@@ -25,6 +28,14 @@ class Word(msgspec.Struct, frozen=True):
     # From the caller's dictionary, so no later stage rewrites it; and its phonemes, if the entry has them.
     defined: bool = False
     phonemes: str = ""
+
+    @property
+    def ends_sentence(self) -> bool:
+        return not _SENTENCE_MARKS.isdisjoint(self.after)
+
+    @property
+    def ends_clause(self) -> bool:
+        return not _CLAUSE_MARKS.isdisjoint(self.after)
 
 
 def written(words: list[Word]) -> str:

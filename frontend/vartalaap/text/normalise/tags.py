@@ -52,6 +52,8 @@ def read_tags(text: str, start: int = 0) -> Tags:
                     f"within {LONGEST_SAY_AS} characters",
                 )
             tags.digit_spans.append(content.span(1))
+    if round(sum(pause.seconds for pause in tags.breaks), 3) > MOST_SILENCE_S:
+        raise ApiError(400, f"text: the breaks add up to more than {MOST_SILENCE_S} s")
     return tags
 
 

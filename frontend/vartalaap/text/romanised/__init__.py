@@ -10,7 +10,7 @@ from vartalaap.text.romanised.rules import as_name
 from vartalaap.text.romanised.sentences import rewrite
 from vartalaap.text.words import Word
 
-__all__ = ["looks_indian", "spell_in_devanagari", "to_devanagari", "warm_up"]
+__all__ = ["continue_in_devanagari", "looks_indian", "spell_in_devanagari", "to_devanagari", "warm_up"]
 
 _build_reader = cache(Reader)
 _BUILDING = threading.Lock()
@@ -24,7 +24,12 @@ def warm_up() -> None:
 
 def to_devanagari(words: list[Word]) -> list[Word]:
     """The same words, with those that are romanised Hindi in Devanagari."""
-    return rewrite(words, _reader())
+    return continue_in_devanagari(words, after_hindi=False)[0]
+
+
+def continue_in_devanagari(words: list[Word], after_hindi: bool) -> tuple[list[Word], bool]:
+    """The same for later sentences. Hindi in one makes it likelier in the next, so that is passed along."""
+    return rewrite(words, _reader(), after_hindi)
 
 
 def spell_in_devanagari(word: str) -> str:

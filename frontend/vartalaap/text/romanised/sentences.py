@@ -10,12 +10,9 @@ from vartalaap.text.romanised.language import has_hindi, in_hindi_clause
 from vartalaap.text.romanised.reader import Reader
 from vartalaap.text.words import Word
 
-_SENTENCE_ENDS = frozenset(".!?।")
 
-
-def rewrite(words: list[Word], reader: Reader) -> list[Word]:
+def rewrite(words: list[Word], reader: Reader, after_hindi: bool) -> tuple[list[Word], bool]:
     rewritten: list[Word] = []
-    after_hindi = False
     for sentence in _sentences(words):
         spellings = [word.text.lower() for word in sentence]
         readings = read_sentence(sentence, spellings, reader)
@@ -28,13 +25,13 @@ def rewrite(words: list[Word], reader: Reader) -> list[Word]:
             after_hindi = any(labels)
         else:
             rewritten += sentence
-    return rewritten
+    return rewritten, after_hindi
 
 
 def _sentences(words: list[Word]) -> Iterator[list[Word]]:
     start = 0
     for end, word in enumerate(words, 1):
-        if end == len(words) or (word.after and not _SENTENCE_ENDS.isdisjoint(word.after)):
+        if end == len(words) or word.ends_sentence:
             yield words[start:end]
             start = end
 
