@@ -4,7 +4,6 @@ import json
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -18,14 +17,11 @@ from typing import Any
 import requests
 from websockets.sync.client import ClientConnection, connect
 
+from vartalaap.ports import free_port
+
 COMMAND = Path(sys.executable).with_name("vartalaap")
 # A first start downloads the weights and builds the models.
 START_SECONDS = 900
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
 
 
 @dataclass

@@ -1,8 +1,10 @@
 """Admits only as many utterances as the engine can keep ahead of real time."""
 
 import asyncio
+import multiprocessing
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
+from ctypes import Structure, c_int
 
 from vartalaap.errors import ApiError
 
@@ -12,6 +14,8 @@ LONGEST_WAIT_SECONDS = 2.0
 LOAD_FACTOR = 0.7
 QUEUE_PER_STREAM = 4
 SHORTEST_QUEUE = 8
+# A slot may come free in another process, so the head of each worker's queue looks this often.
+POLL_SECONDS = 0.003
 
 
 class Busy(ApiError):
@@ -19,33 +23,60 @@ class Busy(ApiError):
         super().__init__(503, "all workers busy and the queue is full; retry", retry_after=1)
 
 
+class _Counts(Structure):
+    _fields_ = (("streams", c_int), ("speaking", c_int), ("waiting", c_int))
+
+
 class Admission:
+    """Its counts are in shared memory, so all the workers that are forked from one share its slots."""
+
     def __init__(self, fixed_streams: int | None = None) -> None:
-        self.streams = fixed_streams or 1
         self._learning = fixed_streams is None
-        self._slots = asyncio.Semaphore(self.streams)
-        self._waiting = 0
+        self._counts = multiprocessing.RawValue(_Counts, fixed_streams or 1)
+        self._counting = multiprocessing.get_context("fork").Lock()
+        self._head_of_queue = asyncio.Lock()
+
+    @property
+    def streams(self) -> int:
+        return int(self._counts.streams)
 
     def learn(self, times_real_time: float) -> None:
         """Capacity follows the best speed seen, as the machine may have been busy at the start."""
-        while self._learning and self.streams + 1 <= times_real_time * LOAD_FACTOR:
-            self.streams += 1
-            self._slots.release()
+        if self._learning:
+            with self._counting:
+                self._counts.streams = max(self.streams, int(times_real_time * LOAD_FACTOR))
 
     @asynccontextmanager
     async def slot(self, begun: bool = False) -> AsyncIterator[None]:
-        """An utterance that has `begun` to speak is never refused."""
-        if not begun and self._waiting >= max(SHORTEST_QUEUE, QUEUE_PER_STREAM * self.streams):
-            raise Busy
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(None if begun else LONGEST_WAIT_SECONDS):
-                await self._slots.acquire()
-        except TimeoutError:
-            raise Busy from None
-        finally:
-            self._waiting -= 1
+        """An utterance that has `begun` to speak does not queue behind others, and is never refused."""
+        if self._counts.waiting or not self._take():
+            await self._wait(begun)
         try:
             yield
         finally:
-            self._slots.release()
+            with self._counting:
+                self._counts.speaking -= 1
+
+    def _take(self) -> bool:
+        with self._counting:
+            free: bool = self._counts.speaking < self.streams
+            self._counts.speaking += free
+        return free
+
+    async def _wait(self, begun: bool) -> None:
+        with self._counting:
+            if not begun and self._counts.waiting >= max(SHORTEST_QUEUE, QUEUE_PER_STREAM * self.streams):
+                raise Busy
+            self._counts.waiting += 1
+        try:
+            async with (
+                asyncio.timeout(None if begun else LONGEST_WAIT_SECONDS),
+                nullcontext() if begun else self._head_of_queue,
+            ):
+                while not self._take():  # noqa: ASYNC110 (no event reaches across processes)
+                    await asyncio.sleep(POLL_SECONDS)
+        except TimeoutError:
+            raise Busy from None
+        finally:
+            with self._counting:
+                self._counts.waiting -= 1

@@ -1,23 +1,27 @@
 """Brings the whole service up, keeps it running, and takes it down."""
 
 import asyncio
-import errno
 import gc
-import socket
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass
+from socket import socket
 
 import sqlalchemy
-import uvicorn
 import uvloop
 
 from vartalaap.accounts.database import database
+from vartalaap.admission import Admission
 from vartalaap.api.app import create_server
 from vartalaap.audio.encoders import check_codecs
 from vartalaap.console import console
-from vartalaap.engine.graphs import built_graphs
-from vartalaap.engine.triton import Triton, check_platform, explain_failure, running_triton
+from vartalaap.crew import POLL_SECONDS, Crew
+from vartalaap.engine.endpoint import Endpoint, endpoint_at
+from vartalaap.engine.launch import launch
+from vartalaap.engine.probe import times_real_time
 from vartalaap.errors import ApiError, SetupError
-from vartalaap.service import open_service
+from vartalaap.ports import listen
+from vartalaap.service import Service, open_service
 from vartalaap.settings import Settings
 from vartalaap.text.script import warm_up
 from vartalaap.voices.voice import Voice, load_voices
@@ -26,66 +30,85 @@ from vartalaap.welcome import welcome
 
 def run(settings: Settings) -> None:
     # What fails quickly is tried before what takes long.
-    check_platform()
+    remote = endpoint_at(settings.engine_url) if settings.engine_url else None
     check_codecs()
-    with _bind(settings) as listener, database(settings) as accounts:
+    listen(settings.host, settings.port).close()
+    with database(settings) as accounts:
         voices = load_voices(settings)
-        graphs = built_graphs(settings)
-        console.print("Starting Triton…")
-        with running_triton(settings, graphs) as triton:
+        with nullcontext(remote) if remote else launch(settings) as engine:
             warm_up()
-            triton.wait_until_ready()
-            try:
-                uvloop.run(_serve(settings, voices, accounts, triton, listener))
-            except ApiError as error:
-                raise SetupError(
-                    f"The engine cannot speak ({error}). {explain_failure(triton.log)}"
-                ) from None
+            # The lexicons are millions of objects: a collection that walked them would stall every stream.
+            gc.freeze()
+            # No connection may cross a fork.
+            accounts.dispose()
+            frontend = _Frontend(settings, voices, accounts, engine, Admission(settings.max_streams))
+            crew = Crew(settings.worker_count - 1, lambda crew: uvloop.run(frontend.follow(crew)))
+            with crew.forked():
+                if remote:
+                    console.print(f"Waiting for the engine at {remote.address}…", markup=False)
+                engine.wait_until_ready()
+                try:
+                    uvloop.run(frontend.lead(crew))
+                except ApiError as error:
+                    raise SetupError(f"The engine cannot speak ({error}). {engine.explain_failure()}") from None
+
+
+@dataclass(frozen=True)
+class _Frontend:
+    settings: Settings
+    voices: Mapping[str, Voice]
+    accounts: sqlalchemy.Engine
+    engine: Endpoint
+    admission: Admission
+
+    async def lead(self, crew: Crew) -> None:
+        """If any part dies, all stop: exiting lets whatever runs us start afresh."""
+
+        def is_over() -> bool:
+            crew.check()
+            if self.engine.has_stopped():
+                raise SetupError(f"Triton has stopped. {self.engine.explain_failure()}")
+            return False
+
+        async with self._service() as service:
+            self.admission.learn(await times_real_time(service.engine, next(iter(self.voices.values()))))
+            # Again, or we might share the port with a server that has started since.
+            listen(self.settings.host, self.settings.port).close()
+            with self._listen() as listener:
+                await crew.start()
+                print(
+                    welcome(listener.getsockname(), self.accounts, self.admission.streams, self.engine.describe()),
+                    flush=True,
+                )
+                await _serve(service, listener, is_over, crew.dismiss)
+
+    async def follow(self, crew: Crew) -> None:
+        async with self._service() as service:
+            with self._listen() as listener:
+                crew.report_ready()
+                await _serve(service, listener, crew.is_dismissed)
+
+    def _service(self) -> AbstractAsyncContextManager[Service]:
+        return open_service(self.settings, self.voices, self.accounts, self.engine.address, self.admission)
+
+    def _listen(self) -> socket:
+        return listen(self.settings.host, self.settings.port, shared=self.settings.worker_count > 1)
 
 
 async def _serve(
-    settings: Settings,
-    voices: Mapping[str, Voice],
-    accounts: sqlalchemy.Engine,
-    triton: Triton,
-    listener: socket.socket,
+    service: Service, listener: socket, is_over: Callable[[], bool], on_stopping: Callable[[], None] = lambda: None
 ) -> None:
-    async with open_service(settings, voices, accounts, triton.address) as service:
-        server = create_server(service)
-        # The lexicons are millions of objects, and a collection that walked them would stall every stream.
-        gc.freeze()
-        listener.listen()
-        print(
-            welcome(listener.getsockname(), accounts, service.admission.streams, triton.metrics_url),
-            flush=True,
-        )
-        watch = asyncio.create_task(_stop_if_triton_dies(triton, server))
-        await server.serve([listener])
-        if not watch.cancel():
-            raise SetupError(f"Triton has stopped. {explain_failure(triton.log)}")
+    """Until a signal comes, or `is_over` says so or raises."""
+    server = create_server(service)
 
+    async def watch() -> None:
+        try:
+            while not (server.should_exit or is_over()):  # noqa: ASYNC110 (other processes have no event)
+                await asyncio.sleep(POLL_SECONDS)
+        finally:
+            server.should_exit = True
+            on_stopping()
 
-async def _stop_if_triton_dies(triton: Triton, server: uvicorn.Server) -> None:
-    """Exiting lets whatever runs us start afresh."""
-    while triton.process.poll() is None:  # noqa: ASYNC110 (Popen has no event to await)
-        await asyncio.sleep(1)
-    server.should_exit = True
-
-
-def _bind(settings: Settings) -> socket.socket:
-    """Takes the port at once, and listens on it only when ready."""
-    listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
-        listener.bind((settings.host, settings.port))
-    except OSError as error:
-        listener.close()
-        if error.errno == errno.EADDRINUSE:
-            raise SetupError(
-                f"Port {settings.port} is in use. Stop what is using it, or set VARTALAAP_PORT to another."
-            ) from None
-        raise SetupError(
-            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
-            "Check VARTALAAP_HOST and VARTALAAP_PORT."
-        ) from None
-    return listener
+    watching = asyncio.create_task(watch())
+    await server.serve([listener])
+    await watching

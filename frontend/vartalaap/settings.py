@@ -2,18 +2,20 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import platformdirs
 
-from vartalaap.errors import SetupError
+from vartalaap.errors import SetupError, field_and_problem
 from vartalaap_engine.contract import VocoderName
+from vartalaap_engine.pace import PaceName
 
 PREFIX = "VARTALAAP_"
 
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
 Count = Annotated[int, msgspec.Meta(ge=1)]
+Device = Literal["cpu", "cuda"]
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -23,6 +25,13 @@ class Settings(msgspec.Struct, frozen=True):
     port: Port = 8000
     metrics_port: Port | None = None
     vocoder: VocoderName = "full"
+    device: Device = "cpu"
+    # None: ONNX Runtime on the CPU, torch on a GPU.
+    backend: Literal["onnx", "torch", "tensorrt"] | None = None
+    triton_dir: Path | None = None
+    engine_url: str | None = None
+    workers: Count | None = None
+    tts_instances: Count | None = None
     threads: Count | None = None
     max_streams: Count | None = None
     model_dir: Path | None = None
@@ -36,8 +45,28 @@ class Settings(msgspec.Struct, frozen=True):
         try:
             return msgspec.convert(given, cls, strict=False, dec_hook=_absolute_path)
         except msgspec.ValidationError as error:
-            problem, _, field = str(error).partition(" - at `$.")
-            raise SetupError(f"{PREFIX}{field.rstrip('`').upper()} is wrong: {problem}") from None
+            field, problem = field_and_problem(error)
+            raise SetupError(f"{PREFIX}{field.upper()} is wrong: {problem}") from None
+
+    @property
+    def pace(self) -> PaceName:
+        if self.device == "cuda":
+            return "gpu"
+        return "fast" if self.vocoder == "fast" else "slow"
+
+    @property
+    def worker_count(self) -> int:
+        """Where the networks run on our own cores, they need nearly all of them."""
+        networks_elsewhere = self.engine_url or self.device == "cuda"
+        return self.workers or _one_for_every(cores=2 if networks_elsewhere else 8, most=8)
+
+    @property
+    def tts_count(self) -> int:
+        return self.tts_instances or (_one_for_every(cores=4, most=4) if self.device == "cuda" else 1)
+
+
+def _one_for_every(cores: int, most: int) -> int:
+    return min(max(len(os.sched_getaffinity(0)) // cores, 1), most)
 
 
 def _absolute_path(_: type, value: str) -> Path:

@@ -8,15 +8,15 @@ from typing import Any
 import sqlalchemy
 
 from vartalaap.accounts.keys import all_keys, create_key
+from vartalaap.ports import host_and_port
 
 EXAMPLE = '{"text": "Callback नौ चार पर करें।", "voice": "saanvi"}'
 PLAYERS = ("ffplay -nodisp -autoexit -loglevel error -i -", "aplay -q", "play -q -t wav -")
 
 
-def welcome(address: tuple[Any, ...], accounts: sqlalchemy.Engine, streams: int, metrics_url: str) -> str:
+def welcome(address: tuple[Any, ...], accounts: sqlalchemy.Engine, streams: int, about_engine: str) -> str:
     """Makes the first key, if there has never been one."""
-    host, port = address[:2]
-    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    url = f"http://{host_and_port(*address[:2])}"
     if all_keys(accounts):
         key = "$VARTALAAP_API_KEY"
         about_key = f"To make another API key: export VARTALAAP_API_KEY=$({_command()} keys create)"
@@ -25,7 +25,7 @@ def welcome(address: tuple[Any, ...], accounts: sqlalchemy.Engine, streams: int,
         about_key = f"Your API key, shown only this once: {key}"
     player = next((player for player in PLAYERS if shutil.which(player.split()[0])), None)
     return (
-        f"Vartalaap is ready at {url}\nStreams at once: {streams}\nTriton's metrics: {metrics_url}\n\n"
+        f"Vartalaap is ready at {url}\nStreams at once: {streams}\n{about_engine}\n\n"
         f"{about_key}\n\n"
         f"""curl -sN {url}/v1/tts -H "x-api-key: {key}" -H 'content-type: application/json' """
         f"-d '{EXAMPLE}' {f'| {player}' if player else '-o hello.wav'}\n"

@@ -2,20 +2,20 @@
 
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
-from vartalaap_engine.scheduler import MAX_BATCH, Costs, pick_batch
+from vartalaap_engine.networks import FrameCapError, Infer, compose, vocode
+from vartalaap_engine.pace import Pace
+from vartalaap_engine.scheduler import Costs, Scheduler
 from vartalaap_engine.stream import SpeechStream
 
 
 class EngineLoop:
-    def __init__(self) -> None:
+    def __init__(self, infer: Infer, pace: Pace) -> None:
+        self._infer = infer
         self._arrivals: SimpleQueue[SpeechStream | None] = SimpleQueue()
-        self._streams: list[SpeechStream] = []
         self._costs = Costs()
-        # Each stream makes its own call, all at once, and Triton's dynamic batcher merges them.
-        self._callers = ThreadPoolExecutor(MAX_BATCH - 1)
+        self._scheduler: Scheduler[SpeechStream] = Scheduler(pace, self._costs)
         self._thread = threading.Thread(target=self._run, name="engine loop")
         self._thread.start()
 
@@ -25,29 +25,47 @@ class EngineLoop:
     def stop(self) -> None:
         self._arrivals.put(None)
         self._thread.join()
-        self._callers.shutdown()
 
     def _run(self) -> None:
         while self._take_arrivals():
-            self._streams = [stream for stream in self._streams if stream.goes_on()]
-            if self._streams:
-                self._run_batch(pick_batch(self._streams, self._costs, time.monotonic()))
-        for stream in self._streams:
-            stream.fail(RuntimeError("the engine is stopping"))
+            if batch := [stream for stream in self._scheduler.take_batch(time.monotonic()) if stream.goes_on()]:
+                self._run_batch(batch)
+        while self._scheduler:
+            for stream in self._scheduler.take_batch(time.monotonic()):
+                stream.close(RuntimeError("the engine is stopping"))
 
     def _take_arrivals(self) -> bool:
         """Waits only when there is nothing to do. False once told to stop."""
-        while not (self._streams and self._arrivals.empty()):
+        while not (self._scheduler and self._arrivals.empty()):
             if (stream := self._arrivals.get()) is None:
                 return False
-            self._streams.append(stream)
+            self._scheduler.add(stream, time.monotonic())
         return True
 
     def _run_batch(self, batch: list[SpeechStream]) -> None:
+        """A failure ends these streams and no others."""
         work = [stream.next_work()[0] for stream in batch]
         started = time.monotonic()
-        others = [self._callers.submit(stream.advance) for stream in batch[1:]]
-        batch[0].advance()
-        for call in others:
-            call.result()
-        self._costs.record(work, time.monotonic() - started)
+        try:
+            self._advance(batch)
+        except Exception as error:
+            for stream in batch:
+                stream.close(error)
+            return
+        now = time.monotonic()
+        self._costs.record(work, now - started)
+        for stream in batch:
+            if stream.open:
+                self._scheduler.add(stream, now)
+
+    def _advance(self, batch: list[SpeechStream]) -> None:
+        if windows := [window for stream in batch if (window := stream.next_window())]:
+            for stream, window, audio in zip(batch, windows, vocode(self._infer, windows), strict=True):
+                stream.send_window(*window, audio)
+            return
+        chunks = [stream.next_chunk() for stream in batch]
+        for stream, score in zip(batch, compose(self._infer, chunks), strict=True):
+            if isinstance(score, FrameCapError):
+                stream.close(score)
+            else:
+                stream.begin_chunk(score)

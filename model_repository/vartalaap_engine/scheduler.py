@@ -6,22 +6,23 @@ nearest to running dry.
 """
 
 import math
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from operator import attrgetter
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-# Audio that a listener should still have when more arrives. It covers the frontend, which holds
-# back up to a wire frame, and the error in our estimates.
-RESERVE_SECONDS = 0.35
-# A newcomer cannot get in while a batch runs, so calls are added to one only up to this cost.
-BATCH_SECONDS = 0.25
+from vartalaap_engine.contract import VOCODER
+from vartalaap_engine.limits import MAX_ROWS
+from vartalaap_engine.pace import Pace
+
 # A batch this short is always worth making: it is how a fast device catches up when it is behind.
 # It is also all that newcomers get, as those who start together need more audio at the same moment.
 SHORT_BATCH_SECONDS = 0.03
-MAX_BATCH = 32
-# After its first frame a stream needs two more windows at once, which cost about as much again.
-OPENING_COST_FACTOR = 2.0
+# However far ahead a stream is, it is due this soon: the frontend takes a long silence for a dead engine.
+LONGEST_REST_SECONDS = 5.0
+# How far down a queue a batch looks for its rows.
+SEARCH_DEPTH = 200
 
 
 class Work(NamedTuple):
@@ -30,6 +31,7 @@ class Work(NamedTuple):
 
 
 class Stream(Protocol):
+    arrived_at: float
     # When the listener will have played all that was sent. None before the first frame.
     runs_dry_at: float | None
 
@@ -53,42 +55,61 @@ class Costs:
 S = TypeVar("S", bound=Stream)
 
 
-class _Candidate(NamedTuple, Generic[S]):
-    stream: S
-    deadline: float
-    call: Work
+class _Place(NamedTuple, Generic[S]):
+    due: float
     seconds_to_audio: float
+    call: Work
+    stream: S
 
 
-def pick_batch(streams: Sequence[S], costs: Costs, now: float) -> list[S]:
-    """Which of `streams`, given in order of arrival, to advance together. All of them call one network."""
-    newcomers, playing = [], []
-    for stream in streams:
+class Scheduler(Generic[S]):
+    """A stream leaves with its batch and is added again after it, so those that wait cost next to nothing."""
+
+    def __init__(self, pace: Pace, costs: Costs) -> None:
+        self._pace = pace
+        self._costs = costs
+        self._newcomers: list[_Place[S]] = []
+        self._playing: list[_Place[S]] = []
+
+    def __len__(self) -> int:
+        return len(self._newcomers) + len(self._playing)
+
+    def add(self, stream: S, now: float) -> None:
         work = stream.next_work()
         if stream.runs_dry_at is None:
-            newcomers.append(_Candidate(stream, math.inf, work[0], costs.of(work) * OPENING_COST_FACTOR))
+            queue, due = self._newcomers, stream.arrived_at
         else:
-            playing.append(_Candidate(stream, stream.runs_dry_at - RESERVE_SECONDS, work[0], costs.of(work)))
-    playing.sort(key=lambda candidate: candidate.deadline)
-    spare = _spare_seconds(playing, now)
+            queue = self._playing
+            due = min(stream.runs_dry_at - self._pace.reserve_seconds, now + LONGEST_REST_SECONDS)
+        insort(queue, _Place(due, self._costs.of(work), work[0], stream), key=attrgetter("due"))
 
-    if newcomers and newcomers[0].seconds_to_audio <= spare:
-        return _fill(newcomers, costs, min(SHORT_BATCH_SECONDS, spare))
-    return _fill(playing, costs, max(SHORT_BATCH_SECONDS, min(BATCH_SECONDS, spare)))
+    def take_batch(self, now: float) -> list[S]:
+        """Streams to advance together. All of them call one network."""
+        spare = self._spare_seconds(now)
+        if self._newcomers and self._newcomers[0].seconds_to_audio * self._pace.opening_cost <= spare:
+            return self._take(self._newcomers, min(SHORT_BATCH_SECONDS, spare))
+        return self._take(self._playing, max(SHORT_BATCH_SECONDS, min(self._pace.batch_seconds, spare)))
 
+    def _spare_seconds(self, now: float) -> float:
+        """How long all the listeners could wait, and still be served in time when served in order."""
+        spare = math.inf
+        for due, seconds_to_audio, _, _ in self._playing:
+            now += seconds_to_audio
+            if due - now < spare:
+                spare = due - now
+        return spare
 
-def _fill(queue: Sequence[_Candidate[S]], costs: Costs, seconds: float) -> list[S]:
-    """The head of the queue, and as many of those that call the same network as the time allows."""
-    alike = [candidate for candidate in queue if candidate.call.network == queue[0].call.network][:MAX_BATCH]
-    finishes = accumulate(costs.of([candidate.call]) for candidate in alike)
-    count = sum(finish <= seconds for finish in finishes)
-    return [candidate.stream for candidate in alike[: max(count, 1)]]
-
-
-def _spare_seconds(playing: Sequence[_Candidate[S]], now: float) -> float:
-    """How long all of these could wait, and still be served in time when served in order."""
-    spare = math.inf
-    for candidate in playing:
-        now += candidate.seconds_to_audio
-        spare = min(spare, candidate.deadline - now)
-    return spare
+    def _take(self, queue: list[_Place[S]], seconds: float) -> list[S]:
+        """The head of the queue, and as many calls like its own as the time allows."""
+        network, size = queue[0].call
+        most = MAX_ROWS[network] if network == VOCODER.name else self._pace.chunks_at_once
+        taken, shortest, longest = [0], size, size
+        for number, (_, _, call, _) in enumerate(queue[1:SEARCH_DEPTH], 1):
+            low, high = min(shortest, call.size), max(longest, call.size)
+            if call.network != network or high > low * self._pace.unevenness:
+                continue
+            if len(taken) == most or self._costs.of([Work(network, high)]) * (len(taken) + 1) > seconds:
+                break
+            taken.append(number)
+            shortest, longest = low, high
+        return [queue.pop(number - gone).stream for gone, number in enumerate(taken)]

@@ -3,32 +3,34 @@
 import time
 from collections import deque
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vartalaap_engine.contract import SAMPLE_RATE, STEP_SAMPLES, ChunkInfo
-from vartalaap_engine.networks import Chunk, Infer, Score, compose, vocode
+from vartalaap_engine.contract import ACOUSTIC, SAMPLE_RATE, STEP_SAMPLES, VOCODER, ChunkInfo
+from vartalaap_engine.networks import Chunk, Score
+from vartalaap_engine.pace import SHORTEST_WINDOW_STEPS, Pace
 from vartalaap_engine.scheduler import Work
 
 # Listeners start to play this long after their first frame.
 HEAD_START_SECONDS = 0.1
-# The first window is short, to start at once. Later ones grow, as each pays once for its context.
-# They never depend on load, so that a seed gives the same bytes.
-OPENING_WINDOW_STEPS = (8, 28, 28)
-WINDOW_STEPS = 52
-# A chunk's last few steps join the window before them.
-SHORTEST_WINDOW_STEPS = 8
 # What a call costs whatever its length, in the units of that length.
 ACOUSTIC_OVERHEAD = 20
 VOCODER_OVERHEAD = 6
 
 
+class Piece(NamedTuple):
+    audio: NDArray[np.float32]
+    chunk: ChunkInfo
+    # Only with a chunk's first piece.
+    phoneme_starts: NDArray[np.int32] | None
+
+
 class Listener(Protocol):
-    def send(
-        self, audio: NDArray[np.float32], chunk: ChunkInfo, starts: NDArray[np.int32] | None
-    ) -> None: ...
+    """Gets exactly one of a `last` piece and a `close`."""
+
+    def send(self, piece: Piece, last: bool) -> None: ...
 
     def close(self, error: Exception | None) -> None: ...
 
@@ -36,75 +38,65 @@ class Listener(Protocol):
 
 
 class SpeechStream:
-    def __init__(
-        self, chunks: Iterable[Chunk], infer: Infer, listener: Listener, buffered_s: float = 0
-    ) -> None:
-        self.runs_dry_at = time.monotonic() + buffered_s if buffered_s else None
-        self._infer = infer
+    def __init__(self, chunks: Iterable[Chunk], pace: Pace, listener: Listener, buffered_s: float = 0) -> None:
+        self.arrived_at = time.monotonic()
+        self.runs_dry_at = self.arrived_at + buffered_s if buffered_s else None
+        self.open = True
+        self._pace = pace
         self._listener = listener
         self._waiting = deque(chunks)
         self._score: Score | None = None
         self._chunk_number = -1
         self._step = 0
         self._windows_sent = 0
-        self._open = True
 
     def next_work(self) -> list[Work]:
-        """The calls between now and the listener's next audio. Empty once all is spoken."""
-        if self._score is not None:
-            return [Work("vocoder", VOCODER_OVERHEAD + len(self._window(self._score)))]
-        if not self._waiting:
-            return []
+        """The calls between now and the listener's next audio."""
+        if window := self.next_window():
+            return [Work(VOCODER.name, VOCODER_OVERHEAD + len(window[1]))]
         return [
-            Work("acoustic", ACOUSTIC_OVERHEAD + len(self._waiting[0].ids)),
-            Work("vocoder", VOCODER_OVERHEAD + self._window_steps()),
+            Work(ACOUSTIC.name, ACOUSTIC_OVERHEAD + len(self.next_chunk().ids)),
+            Work(VOCODER.name, VOCODER_OVERHEAD + self._pace.window(self._windows_sent)),
         ]
 
-    def advance(self) -> None:
-        """Makes the first of those calls. A failure ends this stream and no other."""
-        try:
-            if self._score is None:
-                self._score = compose(self._infer, self._waiting.popleft())
-                self._chunk_number += 1
-                self._step = 0
-            else:
-                self._speak_window(self._score)
-        except Exception as error:
-            self.fail(error)
+    def next_chunk(self) -> Chunk:
+        return self._waiting[0]
 
-    def goes_on(self) -> bool:
-        """Closes the stream if all is spoken or the listener has left."""
-        if self._open and (not self.next_work() or self._listener.has_left()):
-            self._open = False
-            self._listener.close(None)
-        return self._open
+    def begin_chunk(self, score: Score) -> None:
+        self._waiting.popleft()
+        self._score, self._step = score, 0
+        self._chunk_number += 1
 
-    def fail(self, error: Exception) -> None:
-        if self._open:
-            self._open = False
-            self._listener.close(error)
+    def next_window(self) -> tuple[Score, range] | None:
+        """None between chunks."""
+        if (score := self._score) is None:
+            return None
+        stop = self._step + self._pace.window(self._windows_sent)
+        return score, range(self._step, stop if stop + SHORTEST_WINDOW_STEPS <= score.steps else score.steps)
 
-    def _window_steps(self) -> int:
-        opening = self._windows_sent < len(OPENING_WINDOW_STEPS)
-        return OPENING_WINDOW_STEPS[self._windows_sent] if opening else WINDOW_STEPS
-
-    def _window(self, score: Score) -> range:
-        stop = self._step + self._window_steps()
-        return range(self._step, stop if stop + SHORTEST_WINDOW_STEPS <= score.steps else score.steps)
-
-    def _speak_window(self, score: Score) -> None:
-        window = self._window(score)
-        audio = vocode(self._infer, score, window)
-        if window.stop == score.steps:
-            audio = np.pad(audio, (0, score.pause_samples))
+    def send_window(self, score: Score, window: range, audio: NDArray[np.float32]) -> None:
+        if ends_chunk := window.stop == score.steps:
+            audio = np.concatenate([audio, np.zeros(score.pause_samples, np.float32)])
             self._score = None
         speech = score.steps * STEP_SAMPLES
         info = ChunkInfo(
             self._chunk_number, speech + score.pause_samples, speech, round(score.seconds_taken * 1e6)
         )
-        self._listener.send(audio, info, None if window.start else score.phoneme_starts)
+        self.open = bool(self._waiting) or not ends_chunk
+        self._listener.send(Piece(audio, info, None if window.start else score.phoneme_starts), not self.open)
         self._step = window.stop
         self._windows_sent += 1
         now = time.monotonic()
         playing_until = now + HEAD_START_SECONDS if self.runs_dry_at is None else max(now, self.runs_dry_at)
         self.runs_dry_at = playing_until + len(audio) / SAMPLE_RATE
+
+    def goes_on(self) -> bool:
+        """Closes the stream if the listener has left."""
+        if self._listener.has_left():
+            self.close()
+        return self.open
+
+    def close(self, error: Exception | None = None) -> None:
+        if self.open:
+            self.open = False
+            self._listener.close(error)

@@ -20,3 +20,12 @@ def from_triton(tensors: Iterable[Any]) -> Tensors:
 
 def to_triton(tensors: Tensors) -> list[Any]:
     return [pb.Tensor(name, np.ascontiguousarray(array)) for name, array in tensors.items()]
+
+
+class HostMemory:
+    """Keeps every tensor in numpy."""
+
+    preferred = pb.PreferredMemory(pb.TRITONSERVER_MEMORY_CPU, 0)
+    stack = staticmethod(np.stack)
+    from_triton = staticmethod(from_triton)
+    to_triton = staticmethod(to_triton)

@@ -1,33 +1,34 @@
 """The decoupled `tts` model: Triton's side of the engine loop."""
 
 import json
+import time
 from collections.abc import Iterator
 from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 import triton_python_backend_utils as pb
-from numpy.typing import NDArray
 
-from vartalaap_engine.contract import (
-    BUFFERED_MS_PARAMETER,
-    FIRST_CHUNK_PARAMETER,
-    STOP_PARAMETER,
-    ChunkInfo,
-    Model,
-    Tensors,
-)
+from vartalaap_engine.bls import TritonNetworks
+from vartalaap_engine.contract import BUFFERED_MS_PARAMETER, FIRST_CHUNK_PARAMETER, STOP_PARAMETER, Tensors
 from vartalaap_engine.loop import EngineLoop
 from vartalaap_engine.networks import Chunk
-from vartalaap_engine.stream import SpeechStream
+from vartalaap_engine.pace import PACES
+from vartalaap_engine.stream import Piece, SpeechStream
 from vartalaap_engine.timing import Delivery
 from vartalaap_engine.triton_tensors import from_triton, require_numpy_1, to_triton
+
+# Asking is a trip to Triton's process, and a gRPC stream is cancelled only if its frontend dies.
+ASK_IF_CANCELLED_EVERY_SECONDS = 2.0
 
 
 class TritonPythonModel:
     def initialize(self, args: dict[str, str]) -> None:
         require_numpy_1()
-        self._loop = EngineLoop()
+        config = json.loads(args["model_config"])
+        parameters = {name: value["string_value"] for name, value in config["parameters"].items()}
+        self._pace = PACES[parameters["pace"]]
+        self._loop = EngineLoop(TritonNetworks(parameters.get("device")).infer, self._pace)
         self._listeners: WeakValueDictionary[str, _Sender] = WeakValueDictionary()
 
     def execute(self, requests: list[Any]) -> None:
@@ -43,7 +44,7 @@ class TritonPythonModel:
             try:
                 chunks = _chunks(from_triton(request.inputs()), parameters.get(FIRST_CHUNK_PARAMETER, 0))
                 buffered_s = parameters.get(BUFFERED_MS_PARAMETER, 0) / 1000
-                self._loop.add(SpeechStream(chunks, _infer, listener, buffered_s))
+                self._loop.add(SpeechStream(chunks, self._pace, listener, buffered_s))
             except ValueError as error:
                 listener.close(error)
 
@@ -60,33 +61,25 @@ def _chunks(request: Tensors, first_number: int) -> Iterator[Chunk]:
         yield Chunk(chunk_ids, style, float(pause), float(most), delivery, (seed, number))
 
 
-def _infer(model: Model, inputs: Tensors) -> Tensors:
-    response = pb.InferenceRequest(
-        model_name=model.name,
-        requested_output_names=list(model.outputs),
-        inputs=to_triton({name: tensor[None] for name, tensor in inputs.items()}),
-        preferred_memory=pb.PreferredMemory(pb.TRITONSERVER_MEMORY_CPU, 0),
-    ).exec()
-    if response.has_error():
-        raise RuntimeError(f"{model.name}: {response.error().message()}")
-    return {name: batch[0] for name, batch in from_triton(response.output_tensors()).items()}
-
-
 class _Sender:
     def __init__(self, sender: Any) -> None:
         self._sender = sender
+        self._asked_at = time.monotonic()
         self.left = False
 
-    def send(self, audio: NDArray[np.float32], chunk: ChunkInfo, starts: NDArray[np.int32] | None) -> None:
-        outputs = {"audio": audio, "chunk": np.array(chunk, np.int32)}
-        if starts is not None:
-            outputs["phoneme_starts"] = starts
-        self._sender.send(pb.InferenceResponse(to_triton(outputs)))
+    def send(self, piece: Piece, last: bool) -> None:
+        outputs: dict[str, Any] = {"audio": piece.audio, "chunk": np.array(piece.chunk, np.int32)}
+        if piece.phoneme_starts is not None:
+            outputs["phoneme_starts"] = piece.phoneme_starts
+        flags = pb.TRITONSERVER_RESPONSE_COMPLETE_FINAL if last else 0
+        self._sender.send(pb.InferenceResponse(to_triton(outputs)), flags=flags)
 
     def close(self, error: Exception | None) -> None:
         response = None if error is None else pb.InferenceResponse(error=pb.TritonError(str(error)))
         self._sender.send(response, flags=pb.TRITONSERVER_RESPONSE_COMPLETE_FINAL)
 
     def has_left(self) -> bool:
-        # The stream itself is cancelled only if the frontend dies.
-        return self.left or bool(self._sender.is_cancelled())
+        if self.left or time.monotonic() - self._asked_at < ASK_IF_CANCELLED_EVERY_SECONDS:
+            return self.left
+        self._asked_at = time.monotonic()
+        return bool(self._sender.is_cancelled())

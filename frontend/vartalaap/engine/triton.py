@@ -1,82 +1,78 @@
-"""Starts and stops the Triton server that `nvidia-pytriton` installs."""
+"""Starts and stops Triton."""
 
 import ctypes
-import importlib.util
 import os
-import shutil
 import signal
-import socket
 import subprocess
-import sys
-import sysconfig
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tritonclient.grpc import InferenceServerClient
-from tritonclient.utils import InferenceServerException
-
-from vartalaap.errors import SetupError
+from vartalaap.engine.endpoint import Endpoint
+from vartalaap.engine.installation import find_triton
+from vartalaap.ports import free_port, host_and_port
 from vartalaap.settings import Settings
+from vartalaap_engine.backends import Backend
+from vartalaap_engine.contract import TTS
 from vartalaap_engine.repository import write_repository
 
-START_SECONDS = 180
 STOP_SECONDS = 8
 PR_SET_PDEATHSIG = 1
-PYTHON = sysconfig.get_python_version()
 
 
 @dataclass(frozen=True)
-class Triton:
+class Triton(Endpoint):
     process: subprocess.Popen[bytes]
-    socket_file: Path
     metrics_url: str
     log: Path
 
-    @property
-    def address(self) -> str:
-        return f"unix:{self.socket_file}"
+    def has_stopped(self) -> bool:
+        return self.process.poll() is not None
 
-    def wait_until_ready(self) -> None:
-        deadline = time.monotonic() + START_SECONDS
-        while self.process.poll() is None and time.monotonic() < deadline:
-            if self.socket_file.exists():
-                with suppress(InferenceServerException), InferenceServerClient(self.address) as client:
-                    if client.is_server_ready():
-                        return
-            time.sleep(0.05)
-        raise SetupError(f"Triton did not start. {explain_failure(self.log)}")
+    def explain_failure(self) -> str:
+        return explain_failure(self.log)
+
+    def describe(self) -> str:
+        return f"Triton's metrics: {self.metrics_url}"
 
 
 @contextmanager
-def running_triton(settings: Settings, graphs: Path) -> Iterator[Triton]:
-    """gRPC is on a Unix socket in a private folder: Triton asks for no key, and no port can clash."""
-    installed, environment = _installation()
-    metrics_port = settings.metrics_port or _free_port(avoid=settings.port)
+def running_triton(settings: Settings, backend: Backend, on_tcp: bool = False) -> Iterator[Triton]:
+    """Triton asks for no key, so gRPC is on a Unix socket in a private folder.
+
+    `on_tcp` puts it on the settings' host and port instead.
+    """
+    installation = find_triton(settings)
+    metrics_port = settings.metrics_port or next(port for port in iter(free_port, 0) if port != settings.port)
     log = settings.cache / f"triton-{settings.port}.log"
+    log.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="vartalaap-") as name, log.open("wb") as output:
         folder = Path(name)
-        write_repository(folder / "models", graphs, settings.threads or len(os.sched_getaffinity(0)))
-        _link_backend(installed, folder / "backends" / "python")
+        # Models of their own, and not one model's instances, so that a stop reaches the one it is meant for.
+        names = [TTS.name, *(f"{TTS.name}_{number + 1}" for number in range(1, settings.tts_count))]
+        write_repository(folder / "models", backend, tts_names=names, pace=settings.pace)
+        # Triton puts the port after any address, even a file's name.
+        address = host_and_port(settings.host, settings.port) if on_tcp else f"unix:{folder / 'grpc'}:0"
+        grpc_host, _, grpc_port = address.rpartition(":")
         command = [
-            installed / "bin" / "tritonserver",
+            str(installation.program),
             f"--model-repository={folder / 'models'}",
-            f"--backend-directory={folder / 'backends'}",
-            f"--grpc-address=unix:{folder / 'grpc'}",
-            "--grpc-port=0",
+            f"--backend-directory={installation.backends(folder)}",
+            f"--grpc-address={grpc_host}",
+            f"--grpc-port={grpc_port}",
             "--allow-http=false",
             "--metrics-address=127.0.0.1",
             f"--metrics-port={metrics_port}",
             f"--backend-config=python,shm-region-prefix-name={folder.name}_",
             "--exit-timeout-secs=3",
+            *backend.triton_options,
         ]
         # A group of its own keeps Ctrl-C from it until the frontend has finished with it.
         process = subprocess.Popen(
-            list(map(str, command)),
-            env=environment,
+            command,
+            env=installation.environment(),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -84,62 +80,12 @@ def running_triton(settings: Settings, graphs: Path) -> Iterator[Triton]:
             preexec_fn=_die_with_parent,
         )
         try:
-            # Triton puts the port after any address, even a file's name.
-            yield Triton(process, folder / "grpc:0", f"http://127.0.0.1:{metrics_port}/metrics", log)
+            yield Triton(address, process, f"http://127.0.0.1:{metrics_port}/metrics", log)
         finally:
             _stop(process)
             # A model process that was killed leaves its shared memory behind.
             for region in Path("/dev/shm").glob(f"{folder.name}_*"):
                 region.unlink()
-
-
-def check_platform() -> None:
-    _installation()
-
-
-def _installation() -> tuple[Path, dict[str, str]]:
-    """Triton's folder, and the environment in which its Python backend uses this interpreter."""
-    package = importlib.util.find_spec("pytriton")
-    if package is None or package.origin is None:
-        raise SetupError(
-            "Triton is not installed. It needs Linux on x86-64 or aarch64, with glibc 2.35 or later."
-        )
-    library = f"libpython{PYTHON}.so.1.0"
-    folders = [Path(sysconfig.get_config_var("LIBDIR")), Path(sys.base_prefix, "lib")]
-    try:
-        ctypes.CDLL(
-            next((str(folder / library) for folder in folders if (folder / library).exists()), library)
-        )
-    except OSError:
-        raise SetupError(
-            f"Triton needs {library}. Install it (Debian and Ubuntu: apt install libpython{PYTHON}), "
-            "or use a Python built with --enable-shared."
-        ) from None
-    root = Path(package.origin).parent
-    search = {
-        "PATH": [Path(sys.executable).parent],
-        "LD_LIBRARY_PATH": [root.parent / "nvidia_pytriton.libs", *folders],
-    }
-    paths = {
-        name: os.pathsep.join(filter(None, [*map(str, first), os.getenv(name)]))
-        for name, first in search.items()
-    }
-    # numpy's own threads would only take cores from the networks.
-    return root / "tritonserver", {**os.environ, **paths, "OPENBLAS_NUM_THREADS": "1"}
-
-
-def _link_backend(installed: Path, folder: Path) -> None:
-    """The package has a stub for each Python, and leaves it to us to put the right one in place."""
-    shutil.copytree(installed / "backends" / "python", folder, copy_function=os.symlink)
-    stub = "triton_python_backend_stub"
-    (folder / stub).unlink(missing_ok=True)
-    shutil.copy(installed / "python_backend_stubs" / PYTHON / stub, folder)
-
-
-def _free_port(avoid: int) -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port: int = probe.getsockname()[1]
-        return _free_port(avoid) if port == avoid else port
 
 
 def _die_with_parent() -> None:
