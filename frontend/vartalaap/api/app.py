@@ -8,6 +8,7 @@ from litestar.datastructures import State
 
 from vartalaap.api.http import error_response
 from vartalaap.api.lookups import health, normalize, usage, voices
+from vartalaap.api.openai import openai_speech
 from vartalaap.api.openapi import openapi
 from vartalaap.api.playground import playground
 from vartalaap.api.rest import tts
@@ -30,7 +31,7 @@ class _Server(uvicorn.Server):
 
 def create_server(service: Service) -> uvicorn.Server:
     app = Litestar(
-        [tts, tts_stream, normalize, voices, usage, health, openapi, playground],
+        [tts, tts_stream, openai_speech, normalize, voices, usage, health, openapi, playground],
         state=State({"service": service}),
         exception_handlers={Exception: error_response},
         request_max_body_size=MAX_MESSAGE_BYTES,

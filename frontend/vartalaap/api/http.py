@@ -1,16 +1,17 @@
 """Request bodies in, errors out."""
 
 import asyncio
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 
-from vartalaap.errors import ApiError, internal_error
+from vartalaap.errors import ApiError, field_and_problem, internal_error
 from vartalaap.request import MAX_MESSAGE_BYTES, read_fields
 
 HttpRequest = Request[Any, Any, Any]
+S = TypeVar("S", bound=msgspec.Struct)
 
 # How long a client may leave us waiting for it to write or to read. A client that reads in real time
 # wakes us only when the kernel's buffers have drained, which can take a minute.
@@ -22,24 +23,42 @@ class ErrorBody(msgspec.Struct):
 
 
 async def body_fields(request: HttpRequest) -> dict[str, Any]:
+    return read_fields(await body_bytes(request))
+
+
+async def body_bytes(request: HttpRequest) -> bytes:
     try:
         async with asyncio.timeout(IDLE_SECONDS):
-            return read_fields(await request.body())
+            return await request.body()
     except TimeoutError:
         raise ApiError(408, f"the request body did not arrive within {IDLE_SECONDS} s") from None
 
 
-def error_response(_: object, cause: Exception) -> Response[ErrorBody]:
-    error = _as_api_error(cause)
-    headers = {"retry-after": str(error.retry_after)} if error.retry_after else {}
+def typed(fields: dict[str, Any], kind: type[S]) -> S:
+    """For bodies whose refusals the API does not word for us."""
+    try:
+        # Through UTF-8, which no lone surrogate can pass.
+        return msgspec.json.decode(msgspec.json.encode(fields), type=kind)
+    except msgspec.ValidationError as error:
+        raise ApiError(400, ": ".join(filter(None, field_and_problem(error)))) from None
+    except (UnicodeEncodeError, RecursionError):
+        raise ApiError(400, "invalid JSON: has a lone surrogate, or is nested too deeply") from None
+
+
+def error_response(_: object, cause: Exception) -> Response[Any]:
+    error = as_api_error(cause)
+    response = json_error(ErrorBody(error.message), error)
     if isinstance(cause, HTTPException):
-        headers |= cause.headers or {}
-    return Response(
-        ErrorBody(error.message), status_code=error.status, headers=headers, media_type="application/json"
-    )
+        response.headers |= cause.headers or {}
+    return response
 
 
-def _as_api_error(cause: Exception) -> ApiError:
+def json_error(body: msgspec.Struct, error: ApiError) -> Response[Any]:
+    headers = {"retry-after": str(error.retry_after)} if error.retry_after else {}
+    return Response(body, status_code=error.status, headers=headers, media_type="application/json")
+
+
+def as_api_error(cause: Exception) -> ApiError:
     match cause:
         case ApiError():
             return cause
