@@ -20,7 +20,9 @@ def listen(host: str, port: int, shared: bool = False, setting: str = "VARTALAAP
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         # As the kernel does by default, `::` takes IPv4 too.
-        return socket.create_server((host, port), family=family, reuse_port=shared, dualstack_ipv6=host == "::")
+        return socket.create_server(
+            (host, port), family=family, reuse_port=shared, dualstack_ipv6=host == "::"
+        )
     except (OSError, ValueError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise SetupError(

@@ -50,7 +50,9 @@ def run(settings: Settings) -> None:
                 try:
                     uvloop.run(frontend.lead(crew))
                 except ApiError as error:
-                    raise SetupError(f"The engine cannot speak ({error}). {engine.explain_failure()}") from None
+                    raise SetupError(
+                        f"The engine cannot speak ({error}). {engine.explain_failure()}"
+                    ) from None
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ class _Frontend:
             with self._listen() as listener:
                 await crew.start()
                 print(
-                    welcome(listener.getsockname(), self.accounts, self.admission.streams, self.engine.describe()),
+                    welcome(
+                        listener.getsockname(), self.accounts, self.admission.streams, self.engine.describe()
+                    ),
                     flush=True,
                 )
                 await _serve(service, listener, is_over, crew.dismiss)
@@ -96,7 +100,10 @@ class _Frontend:
 
 
 async def _serve(
-    service: Service, listener: socket, is_over: Callable[[], bool], on_stopping: Callable[[], None] = lambda: None
+    service: Service,
+    listener: socket,
+    is_over: Callable[[], bool],
+    on_stopping: Callable[[], None] = lambda: None,
 ) -> None:
     """Until a signal comes, or `is_over` says so or raises."""
     server = create_server(service)

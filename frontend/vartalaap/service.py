@@ -11,7 +11,7 @@ from vartalaap.accounts.keys import Key
 from vartalaap.accounts.ledger import Ledger
 from vartalaap.admission import Admission
 from vartalaap.engine.client import Engine
-from vartalaap.engine.probe import Health, times_real_time
+from vartalaap.engine.probe import Health
 from vartalaap.errors import ApiError
 from vartalaap.request import TextRequest, quoted
 from vartalaap.settings import Settings
@@ -43,11 +43,13 @@ class Service:
 
 @asynccontextmanager
 async def open_service(
-    settings: Settings, voices: Mapping[str, Voice], database: sqlalchemy.Engine, engine_address: str
+    settings: Settings,
+    voices: Mapping[str, Voice],
+    database: sqlalchemy.Engine,
+    engine_address: str,
+    admission: Admission,
 ) -> AsyncIterator[Service]:
     async with aclosing(Engine(engine_address)) as engine, Ledger(database, settings.billing_url) as ledger:
         any_voice = next(iter(voices.values()))
         loudness = await load_loudness(voices.values(), engine, settings.cache)
-        admission = Admission(settings.max_streams)
-        admission.learn(await times_real_time(engine, any_voice))
         yield Service(voices, loudness, engine, Health(engine, any_voice), admission, ledger)

@@ -28,7 +28,9 @@ class EngineLoop:
 
     def _run(self) -> None:
         while self._take_arrivals():
-            if batch := [stream for stream in self._scheduler.take_batch(time.monotonic()) if stream.goes_on()]:
+            if batch := [
+                stream for stream in self._scheduler.take_batch(time.monotonic()) if stream.goes_on()
+            ]:
                 self._run_batch(batch)
         while self._scheduler:
             for stream in self._scheduler.take_batch(time.monotonic()):

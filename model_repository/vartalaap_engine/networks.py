@@ -70,7 +70,10 @@ def compose(infer: Infer, chunks: Sequence[Chunk]) -> list[Score | FrameCapError
 
 def vocode(infer: Infer, windows: Sequence[tuple[Score, range]]) -> list[NDArray[np.float32]]:
     rows = [
-        {"features": score.features[window.start : window.stop + 2 * CONTEXT_STEPS], "condition": score.condition}
+        {
+            "features": score.features[window.start : window.stop + 2 * CONTEXT_STEPS],
+            "condition": score.condition,
+        }
         for score, window in windows
     ]
     return [

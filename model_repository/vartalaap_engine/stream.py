@@ -38,7 +38,9 @@ class Listener(Protocol):
 
 
 class SpeechStream:
-    def __init__(self, chunks: Iterable[Chunk], pace: Pace, listener: Listener, buffered_s: float = 0) -> None:
+    def __init__(
+        self, chunks: Iterable[Chunk], pace: Pace, listener: Listener, buffered_s: float = 0
+    ) -> None:
         self.arrived_at = time.monotonic()
         self.runs_dry_at = self.arrived_at + buffered_s if buffered_s else None
         self.open = True

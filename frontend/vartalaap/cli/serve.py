@@ -13,7 +13,9 @@ from vartalaap_engine.contract import VocoderName
 PORT = click.IntRange(1, 65535)
 
 vocoder_option = click.option(
-    "--vocoder", type=click.Choice(get_args(VocoderName)), help=f"[default: VARTALAAP_VOCODER, or {Settings().vocoder}]"
+    "--vocoder",
+    type=click.Choice(get_args(VocoderName)),
+    help=f"[default: VARTALAAP_VOCODER, or {Settings().vocoder}]",
 )
 device_option = click.option(
     "--device", type=click.Choice(get_args(Device)), help="[default: VARTALAAP_DEVICE, or cpu]"
@@ -29,7 +31,9 @@ device_option = click.option(
 def serve(settings: Settings, **options: Any) -> None:
     """Start Triton and the API, or with VARTALAAP_ENGINE_URL the API alone. Ctrl-C stops both."""
     if settings.engine_url and (options["vocoder"] or options["device"]):
-        raise click.UsageError("With VARTALAAP_ENGINE_URL, give --vocoder and --device to `vartalaap engine`.")
+        raise click.UsageError(
+            "With VARTALAAP_ENGINE_URL, give --vocoder and --device to `vartalaap engine`."
+        )
     _exit_on_signals()
     from vartalaap.server import run
 
