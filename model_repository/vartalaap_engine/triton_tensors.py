@@ -25,7 +25,10 @@ def to_triton(tensors: Tensors) -> list[Any]:
 class HostMemory:
     """Keeps every tensor in numpy."""
 
-    preferred = pb.PreferredMemory(pb.TRITONSERVER_MEMORY_CPU, 0)
     stack = staticmethod(np.stack)
     from_triton = staticmethod(from_triton)
     to_triton = staticmethod(to_triton)
+
+    def __init__(self) -> None:
+        # Triton fills in `pb` only after it has imported the model.
+        self.preferred = pb.PreferredMemory(pb.TRITONSERVER_MEMORY_CPU, 0)

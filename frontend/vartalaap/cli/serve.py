@@ -1,4 +1,4 @@
-"""`vartalaap serve` and `vartalaap engine`. Each imports its stack late, so that other commands start fast."""
+"""`vartalaap serve` and `vartalaap engine`. They import late, so that other commands start fast."""
 
 import signal
 import sys
