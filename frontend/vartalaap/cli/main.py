@@ -7,13 +7,13 @@ import click
 
 from vartalaap.cli.credits import credits
 from vartalaap.cli.keys import keys
-from vartalaap.cli.serve import serve
+from vartalaap.cli.serve import engine, serve
 from vartalaap.cli.usage import usage
 from vartalaap.errors import SetupError
 from vartalaap.settings import Settings
 
 
-@click.group(commands=[serve, keys, credits, usage])
+@click.group(commands=[serve, engine, keys, credits, usage])
 @click.version_option(package_name="vartalaap")
 @click.pass_context
 def vartalaap(context: click.Context) -> None:
