@@ -54,3 +54,11 @@ usage_log = sa.Table(
     sa.UniqueConstraint("id", name="usage_log_id"),
     sa.Index("usage_log_by_key", "key_id", "position"),
 )
+
+dictionaries = sa.Table(
+    "dictionaries",
+    metadata,
+    sa.Column("key_id", sa.Text, sa.ForeignKey("api_keys.id", name="dictionaries_key"), primary_key=True),
+    sa.Column("revision", sa.BigInteger, nullable=False),  # rises with every change
+    sa.Column("entries", sa.JSON, nullable=False),  # a list of {"word", and "say" or "phonemes"}
+)
