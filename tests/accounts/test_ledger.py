@@ -308,3 +308,14 @@ async def test_an_unstorable_request_id_does_not_stop_billing(ledger, new_key):
     key = new_key(credits=100)
     await speak(ledger, key, 10, "a\0b\ud800")
     assert [entry.request_id for entry in (await ledger.usage(key, 1)).entries] == ["a?b?"]
+
+
+async def test_reservations_that_were_merged_are_charged_or_refunded_as_one(ledger, new_key):
+    key = new_key(credits=100)
+    for finish in (lambda first: first.refund(), lambda first: first.settle("r", "saanvi", 1)):
+        first = await ledger.reserve(key, 10)
+        first.absorb(await ledger.reserve(key, 5))
+        finish(first)
+        first.absorb(await ledger.reserve(key, 7))
+    page = await ledger.usage(key, 10)
+    assert (page.balance, page.reserved, [entry.characters for entry in page.entries]) == (85, 0, [15])

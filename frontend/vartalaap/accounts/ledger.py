@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
 
@@ -13,8 +13,10 @@ import sqlalchemy as sa
 from vartalaap.accounts.balances import LEASE_S, Outcome, Spoken
 from vartalaap.accounts.bookkeeper import Bookkeeper
 from vartalaap.accounts.database import cause
+from vartalaap.accounts.dictionaries import POLL_EVERY_S, Dictionaries
 from vartalaap.accounts.keyring import TRUSTED_S, Keyring
 from vartalaap.accounts.keys import Key
+from vartalaap.accounts.trips import database_trip, unavailable
 from vartalaap.accounts.usage import UsagePage, usage_page
 from vartalaap.errors import ApiError
 
@@ -23,7 +25,6 @@ logger = logging.getLogger(__name__)
 WRITE_EVERY_S = 0.25  # a write waits for the disk, and a request that arrives meanwhile waits for it
 REFRESH_EVERY_S = TRUSTED_S / 3
 RENEW_EVERY_S = LEASE_S / 3
-PATIENCE_S = 3.0
 BATCH = 500
 MAX_UNWRITTEN = 100_000
 
@@ -56,6 +57,7 @@ class Ledger:
         self, engine: sa.Engine, billing_url: str, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     ) -> None:
         self.clock = clock
+        self.dictionaries = Dictionaries(engine)
         self._engine = engine
         self._billing_url = billing_url
         self._keyring = Keyring(engine)
@@ -67,13 +69,15 @@ class Ledger:
 
     async def __aenter__(self) -> Self:
         with suppress(ApiError):
-            async with _database_trip():  # so the first request doesn't pay to connect and to compile SQL
+            async with database_trip():  # so the first request doesn't pay to connect and to compile SQL
                 await self._keyring.look_up("")
                 await self._bookkeeper.reserve("", 0)
+                await self.dictionaries.refresh()
         self._chores = [
             asyncio.create_task(_every(WRITE_EVERY_S, self._write)),
             asyncio.create_task(_every(REFRESH_EVERY_S, self._keyring.refresh)),
             asyncio.create_task(_every(RENEW_EVERY_S, self._renew)),
+            asyncio.create_task(_every(POLL_EVERY_S, self.dictionaries.refresh)),
         ]
         return self
 
@@ -92,14 +96,14 @@ class Ledger:
     async def authenticate(self, secret: str) -> Key:
         if key := self._keyring.recall(secret):
             return key
-        async with _database_trip():
+        async with database_trip():
             if key := await self._keyring.look_up(secret):
                 return key
         raise ApiError(401, "invalid api key")
 
     async def reserve(self, key: Key, characters: int) -> Reservation:
         if len(self._unwritten) >= MAX_UNWRITTEN:
-            raise _unavailable()
+            raise unavailable()
         reservation = Reservation(self, key, characters)
         if key.metered and not await self._set_aside(reservation):
             raise ApiError(402, f"out of credits: top up at {self._billing_url} (or move to a monthly plan)")
@@ -107,7 +111,7 @@ class Ledger:
         return reservation
 
     async def usage(self, key: Key, limit: int, cursor: str | None = None) -> UsagePage:
-        async with _database_trip():
+        async with database_trip():
             await self._write()
             return await asyncio.to_thread(usage_page, self._engine, key, limit, cursor, self.clock())
 
@@ -125,7 +129,7 @@ class Ledger:
             later.refund()
 
     async def _set_aside(self, reservation: Reservation) -> bool:
-        async with _database_trip():
+        async with database_trip():
             if await self._try_to_set_aside(reservation):
                 return True
             if any(ended.key.id == reservation.key.id and not ended.spoken for ended in self._unwritten):
@@ -158,20 +162,6 @@ class Ledger:
     async def _renew(self) -> None:
         if key_ids := {reservation.key.id for reservation in self._open if reservation.key.metered}:
             await self._bookkeeper.renew(key_ids)
-
-
-@asynccontextmanager
-async def _database_trip() -> AsyncIterator[None]:
-    try:
-        async with asyncio.timeout(PATIENCE_S):
-            yield
-    except (sa.exc.SQLAlchemyError, TimeoutError) as error:
-        logger.error("the accounts database failed: %s", cause(error))
-        raise _unavailable() from None
-
-
-def _unavailable() -> ApiError:
-    return ApiError(503, "the accounts database is unavailable; retry", retry_after=1)
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

@@ -13,7 +13,7 @@ from vartalaap.accounts.tables import usage_log
 from vartalaap.errors import ApiError
 
 
-class Entry(msgspec.Struct, frozen=True):
+class UsageEntry(msgspec.Struct, frozen=True):
     """One utterance. For an unmetered key both `from_` fields are zero."""
 
     id: uuid.UUID
@@ -28,11 +28,11 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 class UsagePage(Funds, frozen=True):
-    entries: list[Entry]
+    entries: list[UsageEntry]
     next_cursor: str | None
 
 
-_newest_first = sa.select(*usage_log.c[Entry.__struct_fields__]).order_by(usage_log.c.position.desc())
+_newest_first = sa.select(*usage_log.c[UsageEntry.__struct_fields__]).order_by(usage_log.c.position.desc())
 
 
 def usage_page(engine: sa.Engine, key: Key, limit: int, cursor: str | None, now: datetime) -> UsagePage:
@@ -40,7 +40,7 @@ def usage_page(engine: sa.Engine, key: Key, limit: int, cursor: str | None, now:
     with engine.connect() as connection:
         if cursor:
             query = query.where(usage_log.c.position < _position(connection, key, cursor))
-        found = [Entry(*row) for row in connection.execute(query)]
+        found = [UsageEntry(*row) for row in connection.execute(query)]
     page, beyond = found[:limit], found[limit:]
     return UsagePage(
         **msgspec.structs.asdict(funds(engine, key, now)),
@@ -51,7 +51,7 @@ def usage_page(engine: sa.Engine, key: Key, limit: int, cursor: str | None, now:
 
 def entries(
     engine: sa.Engine, key: Key | None = None, since: datetime | None = None, limit: int | None = None
-) -> Iterator[Entry]:
+) -> Iterator[UsageEntry]:
     """Newest first, in constant memory however long the log is."""
     query = _newest_first.limit(limit)
     if key:
@@ -60,7 +60,7 @@ def entries(
         query = query.where(usage_log.c.time >= since)
     with engine.connect() as connection:
         for row in connection.execute(query.execution_options(yield_per=1000)):
-            yield Entry(*row)
+            yield UsageEntry(*row)
 
 
 def _position(connection: sa.Connection, key: Key, cursor: str) -> int:

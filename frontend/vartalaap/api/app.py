@@ -6,6 +6,7 @@ import uvicorn
 from litestar import Litestar
 from litestar.datastructures import State
 
+from vartalaap.api.dictionary import DictionaryRoutes
 from vartalaap.api.http import error_response
 from vartalaap.api.lookups import health, normalize, usage, voices
 from vartalaap.api.openai import openai_speech
@@ -31,7 +32,18 @@ class _Server(uvicorn.Server):
 
 def create_server(service: Service) -> uvicorn.Server:
     app = Litestar(
-        [tts, tts_stream, openai_speech, normalize, voices, usage, health, openapi, playground],
+        [
+            tts,
+            tts_stream,
+            openai_speech,
+            normalize,
+            DictionaryRoutes,
+            voices,
+            usage,
+            health,
+            openapi,
+            playground,
+        ],
         state=State({"service": service}),
         exception_handlers={Exception: error_response},
         request_max_body_size=MAX_MESSAGE_BYTES,

@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from vartalaap.accounts.database import database
 from vartalaap.accounts.keys import find_key
-from vartalaap.accounts.usage import Entry, entries
+from vartalaap.accounts.usage import UsageEntry, entries
 from vartalaap.settings import Settings
 
 TABLE_ROWS = 50
@@ -20,7 +20,7 @@ TABLE_ROWS = 50
 FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
-def _print_table(log: Iterable[Entry]) -> None:
+def _print_table(log: Iterable[UsageEntry]) -> None:
     rows = [
         [f"{e.time:%Y-%m-%d %H:%M:%S}", e.key_id, e.voice, e.characters, f"{e.audio_s:.2f}", e.request_id]
         for e in log
@@ -31,15 +31,15 @@ def _print_table(log: Iterable[Entry]) -> None:
         click.echo(f"These are the newest {TABLE_ROWS}; for more, use --limit or --format.", err=True)
 
 
-def _print_json(log: Iterable[Entry]) -> None:
+def _print_json(log: Iterable[UsageEntry]) -> None:
     sys.stdout.write("[")
     for index, entry in enumerate(log):
         sys.stdout.write((",\n" if index else "\n") + msgspec.json.encode(entry).decode())
     sys.stdout.write("\n]\n")
 
 
-def _print_csv(log: Iterable[Entry]) -> None:
-    writer = csv.DictWriter(sys.stdout, Entry.__struct_fields__, quoting=csv.QUOTE_NONNUMERIC)
+def _print_csv(log: Iterable[UsageEntry]) -> None:
+    writer = csv.DictWriter(sys.stdout, UsageEntry.__struct_fields__, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
     for entry in log:
         writer.writerow(msgspec.to_builtins(entry) | {"request_id": _no_formula(entry.request_id)})
