@@ -9,18 +9,21 @@ The text is examined as if it came a word at a time, so the passages do not depe
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from vartalaap.text.normalise.tags import finished_part
 from vartalaap.text.romanised import continue_in_devanagari
 from vartalaap.text.script import Reader, Script
 from vartalaap.text.words import Word
 
-# Between them they follow `Dr.`, `No.`, `5 p.m.` and `ए.`, pull a clause towards each language, shout, and
-# close an emphasis.
+# Between them they continue every short form (`Dr.`, `Re.`, `5 p.m.`, `sq.`, `fl.`, `Mon.`, `ए.`), pull a
+# clause towards each language, shout, and close an emphasis.
 _SEQUELS = (
     "Street and then what would they have with them",
-    "5",
+    "1",
+    "m",
+    "oz",
+    "to Fri",
     "to 6 aapka kya hua hai mujhe nahi bataiye",
     "पी. के" + " है" * 12,
     "OK*",
@@ -68,7 +71,9 @@ class LiveText:
         if not closes:
             text = finished_part(text, self.spoken_to)
         words = self._reader.words(text, self.spoken_to)
-        return self._passage(text, words, closes) if words or (closes and self.spoken_to) else None
+        # Breaks with no word among them wait for the next word, or for the end.
+        has_more = words or (closes and self.spoken_to)
+        return self._passage(text, words, self._in_devanagari(words), closes) if has_more else None
 
     def _is_worth_trying(self, text: str) -> bool:
         waiting = len(text) - self.spoken_to
@@ -81,7 +86,7 @@ class LiveText:
         return (
             bool(has_seam)
             and len(text) >= self._next_try
-            and finished_part(text, self.spoken_to) == text
+            and self._is_finished(text)
             and not self._reader.dictionary.may_go_on(text)
         )
 
@@ -91,40 +96,45 @@ class LiveText:
     def _try(self, text: str) -> Script | None:
         readings = self._readings(text)
         words = next(readings)
-        if not (count := max(self._seams(text, words), default=0)):
+        count, end = max(self._seams(text, words), default=(0, 0))
+        if not count:
             return None
         said = self._in_devanagari(words)[:count]
         if any(self._in_devanagari(other)[:count] != said for other in readings):
             return None
-        gap = _GAP.search(text, words[count - 1].end, words[count].start)
-        return self._passage(text[: gap.start() if gap else words[count].start], words[:count], closes=False)
+        return self._passage(text[:end], words[:count], said, closes=False)
 
     def _readings(self, text: str) -> Iterator[list[Word]]:
         for sequel in _SEQUELS:
-            spoken = re.sub(r"\d", "", sequel) if self._reader.raw else sequel
-            yield self._reader.words(f"{text} {spoken}", self.spoken_to)
+            if not (self._reader.raw and re.search(r"\d", sequel)):
+                yield self._reader.words(text + sequel, self.spoken_to)
 
-    def _seams(self, text: str, words: list[Word]) -> Iterator[int]:
-        """The numbers of words after which a passage could end."""
-        waiting = len(text) - self.spoken_to
+    def _seams(self, text: str, words: list[Word]) -> Iterator[tuple[int, int]]:
+        """Where a passage could end: after how many words, and how many characters."""
         for count, (word, following) in enumerate(pairwise(words), 1):
-            if word.end > len(text) or following.start < word.end:
-                continue
-            is_well_back = word.end <= len(text) - _FAR
-            is_clear = is_well_back or not _LOOKS_FAR.search(
-                text, max(len(text) - _FAR, self.spoken_to), word.end
-            )
-            is_clause = word.ends_clause and self._wants_clause(word.end - self.spoken_to) and is_clear
-            if word.ends_sentence or is_clause or (waiting >= _ENDLESS and is_well_back):
-                yield count
+            if word.end <= following.start <= len(text) and self._may_stop_after(word, text):
+                gaps = [gap.start() for gap in _GAP.finditer(text, word.end, following.start)]
+                ends = (end for end in [*gaps, following.start] if self._is_finished(text[:end]))
+                yield from ((count, end) for end in islice(ends, 1))
+
+    def _may_stop_after(self, word: Word, text: str) -> bool:
+        if word.ends_sentence:
+            return True
+        settled = len(text) - _FAR
+        if word.ends_clause and self._wants_clause(word.end - self.spoken_to):
+            return not _LOOKS_FAR.search(text, max(settled, self.spoken_to), word.end)
+        return word.end <= settled and len(text) - self.spoken_to >= _ENDLESS
+
+    def _is_finished(self, text: str) -> bool:
+        return len(finished_part(text, self.spoken_to)) == len(text)
 
     def _in_devanagari(self, words: list[Word]) -> list[Word]:
         if not self._reader.rewrites_hindi:
             return words
         return continue_in_devanagari(self._sentence + words, self._after_hindi)[0][len(self._sentence) :]
 
-    def _passage(self, text: str, words: list[Word], closes: bool) -> Script:
-        script = self._reader.script(text, self._in_devanagari(words), self.spoken_to, closes)
+    def _passage(self, text: str, words: list[Word], said: list[Word], closes: bool) -> Script:
+        script = self._reader.script(text, said, self.spoken_to, closes)
         self.spoken_to = len(text)
         if self._reader.rewrites_hindi:
             words = self._sentence + words

@@ -18,9 +18,9 @@ _TIME = re.compile(rf"(?i)\btime\s*={_QUOTE}(?P<amount>\d*\.?\d+)\s*(?P<unit>ms|
 _STRENGTH = re.compile(rf"(?i)\bstrength\s*={_QUOTE}([a-z-]+)")
 _AS_DIGITS = re.compile(rf"(?i)\binterpret-as\s*={_QUOTE}(?:digits|characters|spell-out|telephone)\b")
 _CONTENT = re.compile(rf"(?is)((?:(?!<say-as).){{0,{LONGEST_SAY_AS}}}?)</say-as[^\S\n]?>")
-# What more text could still turn into a whole tag, a link's address or a closed `<say-as>`.
+# What more text could still turn into a whole tag, a link or a closed `<say-as>`.
 _UNFINISHED = re.compile(
-    r"(?is)(?:<(?:[a-z/][^<>\n]{0,210})?|\]\([^()\n]{0,500}"
+    r"(?is)(?:<(?:[a-z/][^<>\n]{0,210})?|\[[^\[\]\n]{0,300}|\]\([^()\n]{0,500}"
     rf"|<say-as[^<>\n]{{0,201}}>(?:(?!</say-as[^\S\n]?>).){{0,{LONGEST_SAY_AS + 9}}})\Z"
 )
 _LONGEST_UNFINISHED = 510
