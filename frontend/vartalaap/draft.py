@@ -65,7 +65,8 @@ class Draft:
                 raise self._error
             flushed, ended = bool(self._flushes), self._ended
             text = self.text[: self._flushes[0]] if flushed else self.text
-            if script := await _read(partial(live.safe_passage, text), len(text) - live.examined_to):
+            unspoken = len(text) - live.spoken_to
+            if script := await _read(partial(live.safe_passage, text), unspoken):
                 return script
             if flushed:
                 self._flushes.popleft()
@@ -73,7 +74,7 @@ class Draft:
                 self.finished = True
             else:
                 break
-            if script := await _read(partial(live.rest, text, self.finished), len(text) - live.spoken_to):
+            if script := await _read(partial(live.rest, text, self.finished), unspoken):
                 return script
         return None
 

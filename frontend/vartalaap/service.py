@@ -38,7 +38,7 @@ class Service:
             raise ApiError(403, f"voice {voice.id} not allowed for this key")
         language = voice.recipe.language
         digits = request.digit_mode() if language == "hi-IN" else "en"
-        return voice, Reader(language, digits, request.raw)
+        return voice, Reader(language, digits, request.raw, self.ledger.dictionaries.of(key))
 
 
 @asynccontextmanager

@@ -16,11 +16,12 @@ from vartalaap.text.romanised import continue_in_devanagari
 from vartalaap.text.script import Reader, Script
 from vartalaap.text.words import Word
 
-# Between them they continue every short form (`Dr.`, `Re.`, `5 p.m.`, `sq.`, `fl.`, `Mon.`, `ए.`), pull a
-# clause towards each language, shout, and close an emphasis.
+# Between them they continue every short form (`Dr.`, `Re.`, `5 p.m.`, `sq.`, `fl.`, `Mon.`, `Jan.`, `ए.`),
+# pull a clause towards each language, shout, and close an emphasis.
 _SEQUELS = (
     "Street and then what would they have with them",
     "1",
+    "2026",
     "m",
     "oz",
     "to Fri",
@@ -41,6 +42,8 @@ _FAR = 100
 _SHORTEST_OPENING = 12
 # A sentence that grows this long is spoken up to a comma, and then up to any word.
 _LONG, _ENDLESS = 200, 400
+# After this many in vain, each try waits for a quarter more text, so that the work stays linear.
+_EAGER_TRIES = 24
 
 
 class LiveText:
@@ -49,25 +52,26 @@ class LiveText:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self.spoken_to = 0
-        self.examined_to = 0
-        self._next_try = 0
+        self._examined_to = 0
+        self._failures = self._next_try = 0
         # What romanised Hindi depends on: the sentence's spoken words, and the sentence before.
         self._sentence: list[Word] = []
         self._after_hindi = False
 
     def safe_passage(self, text: str) -> Script | None:
-        for word_end in _WORD_END.finditer(text, self.examined_to):
-            self.examined_to = word_end.end()
+        for word_end in _WORD_END.finditer(text, self._examined_to):
+            self._examined_to = word_end.end()
             if self._is_worth_trying(so_far := text[: word_end.end()]):
                 if script := self._try(so_far):
                     return script
-                # Tries on an endless sentence thin out, so that the work stays linear.
-                self._next_try = len(so_far) + (len(so_far) - self.spoken_to) // _ENDLESS * _FAR
-        self.examined_to = len(text)
+                self._failures += 1
+                self._next_try = len(so_far) + (len(so_far) - self.spoken_to) // 4
+        self._examined_to = len(text)
         return None
 
     def rest(self, text: str, closes: bool) -> Script | None:
         """Whatever is left, safe or not. An open tag is held back while more may come."""
+        text = text[: max(len(text.rstrip()), self.spoken_to)]
         if not closes:
             text = finished_part(text, self.spoken_to)
         words = self._reader.words(text, self.spoken_to)
@@ -78,17 +82,12 @@ class LiveText:
     def _is_worth_trying(self, text: str) -> bool:
         waiting = len(text) - self.spoken_to
         recent = text[-min(waiting, _DOUBT) :]
-        has_seam = (
-            waiting >= _ENDLESS
-            or _MAY_END_SENTENCE.search(recent)
-            or (self._wants_clause(waiting) and _MAY_END_CLAUSE.search(recent))
-        )
-        return (
-            bool(has_seam)
-            and len(text) >= self._next_try
-            and self._is_finished(text)
-            and not self._reader.dictionary.may_go_on(text)
-        )
+        if self._failures >= _EAGER_TRIES:
+            is_due = len(text) >= self._next_try
+        else:
+            may_end_clause = self._wants_clause(waiting) and _MAY_END_CLAUSE.search(recent)
+            is_due = bool(waiting >= _ENDLESS or may_end_clause or _MAY_END_SENTENCE.search(recent))
+        return is_due and self._is_finished(text) and not self._reader.dictionary.may_go_on(text)
 
     def _wants_clause(self, characters: int) -> bool:
         return characters >= (_LONG if self.spoken_to else _SHORTEST_OPENING)
@@ -135,7 +134,7 @@ class LiveText:
 
     def _passage(self, text: str, words: list[Word], said: list[Word], closes: bool) -> Script:
         script = self._reader.script(text, said, self.spoken_to, closes)
-        self.spoken_to = len(text)
+        self.spoken_to, self._failures = len(text), 0
         if self._reader.rewrites_hindi:
             words = self._sentence + words
             finished = max((count for count, word in enumerate(words, 1) if word.ends_sentence), default=0)
