@@ -12,6 +12,7 @@ from vartalaap.api.lookups import health, normalize, usage, voices
 from vartalaap.api.openai import openai_speech
 from vartalaap.api.openapi import openapi
 from vartalaap.api.playground import playground
+from vartalaap.api.reference import reference
 from vartalaap.api.rest import tts
 from vartalaap.api.socket import tts_stream
 from vartalaap.request import MAX_MESSAGE_BYTES
@@ -42,6 +43,7 @@ def create_server(service: Service) -> uvicorn.Server:
             usage,
             health,
             openapi,
+            reference,
             playground,
         ],
         state=State({"service": service}),

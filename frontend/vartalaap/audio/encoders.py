@@ -1,6 +1,5 @@
 """The formats on the wire, behind one interface."""
 
-from collections.abc import Callable
 from typing import Literal, Protocol
 
 from vartalaap.audio.blocks import Samples
@@ -8,7 +7,7 @@ from vartalaap.audio.ffmpeg import FfmpegEncoder, Recipe
 from vartalaap.audio.ogg_opus import OpusEncoder, check_codecs
 from vartalaap.audio.pcm import PcmEncoder, WavEncoder
 
-__all__ = ["Encoder", "Encoding", "Format", "OutputFormat", "check_codecs", "encoder_for"]
+__all__ = ["CONTENT_TYPES", "Encoder", "Encoding", "Format", "OutputFormat", "check_codecs", "encoder_for"]
 
 Format = Literal["wav", "pcm16", "opus"]
 OutputFormat = Literal[
@@ -42,7 +41,7 @@ class Encoder(Protocol):
     def finish(self) -> bytes: ...
 
 
-_OWN: dict[Encoding, Callable[[], Encoder]] = {
+_OWN: dict[Encoding, type[PcmEncoder | OpusEncoder]] = {
     "wav": WavEncoder,
     "pcm16": PcmEncoder,
     "pcm_24000": PcmEncoder,
@@ -63,6 +62,7 @@ _RECIPES: dict[Encoding, Recipe] = {
     "aac": Recipe("audio/aac", "adts", "aac", options={"b": "96k"}, headroom_db=0.6, priming=1024),
     "flac": Recipe("audio/flac", "flac", "flac", options={"frame_size": "480"}),
 }
+CONTENT_TYPES = sorted({kind.content_type for kinds in (_OWN, _RECIPES) for kind in kinds.values()})
 
 
 def encoder_for(encoding: Encoding) -> Encoder:
