@@ -6,10 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import DTypeLike
+from tritonclient.utils import np_to_triton_dtype
+
 from vartalaap_engine.contract import Model, VocoderName
+from vartalaap_engine.limits import PROFILES, blank_inputs
 
 # Tensors pass between models through this pool. Beyond it, each would cost a `cudaMalloc`.
 GPU_POOL_BYTES = 1 << 30
+ON_CPU = {"kind": "KIND_CPU", "count": 1}
+ON_GPU = {"kind": "KIND_GPU", "count": 1, "gpus": [0]}
 
 
 class Backend(ABC):
@@ -32,7 +39,8 @@ class Onnx(Backend):
 
     def install(self, network: Model, version: Path) -> dict[str, Any]:
         graph = self.graphs / f"{network.name}.onnx"
-        return python_model(version, "vartalaap_engine.onnx_model", graph=graph, threads=self.threads)
+        fields = python_model(version, "vartalaap_engine.onnx_model", graph=graph, threads=self.threads)
+        return fields | {"instance_group": [ON_CPU]}
 
 
 @dataclass
@@ -43,7 +51,7 @@ class Torch(Backend):
     device: str | None = "cuda"
 
     def install(self, network: Model, version: Path) -> dict[str, Any]:
-        return python_model(
+        fields = python_model(
             version,
             "vartalaap_export.gpu.torch_model",
             weights=self.weights,
@@ -52,6 +60,8 @@ class Torch(Backend):
             device=self.device,
             FORCE_CPU_ONLY_INPUT_TENSORS="no",
         )
+        instance = ON_GPU if self.device == "cuda" else ON_CPU
+        return fields | {"instance_group": [instance], "model_warmup": _warm_up(network, version)}
 
 
 @dataclass
@@ -61,7 +71,12 @@ class TensorRt(Backend):
 
     def install(self, network: Model, version: Path) -> dict[str, Any]:
         (version / "model.plan").symlink_to(self.plans / f"{network.name}.plan")
-        return {"platform": "tensorrt_plan"}
+        profiles = [str(number) for number in range(len(PROFILES[network.name]))]
+        return {
+            "platform": "tensorrt_plan",
+            "instance_group": [ON_GPU | {"profile": profiles}],
+            "model_warmup": _warm_up(network, version),
+        }
 
 
 def python_model(version: Path, module: str, **parameters: object) -> dict[str, Any]:
@@ -73,3 +88,25 @@ def python_model(version: Path, module: str, **parameters: object) -> dict[str, 
         "backend": "python",
         "parameters": {name: {"string_value": str(value)} for name, value in parameters.items()},
     }
+
+
+def data_type(dtype: DTypeLike) -> str:
+    return f"TYPE_{np_to_triton_dtype(np.dtype(dtype))}"
+
+
+def _warm_up(network: Model, version: Path) -> list[dict[str, Any]]:
+    """One call for each profile. The inputs are files, as Triton's zeros and noise are no valid lengths."""
+    folder = version.parent / "warmup"
+    folder.mkdir()
+    calls = []
+    for profile in PROFILES[network.name]:
+        inputs = {}
+        for name, batch in blank_inputs(network, 1, profile.usual_length).items():
+            batch.tofile(file := folder / f"{name}-{profile.usual_length}")
+            inputs[name] = {
+                "data_type": data_type(batch.dtype),
+                "dims": batch.shape[1:],
+                "input_data_file": file.name,
+            }
+        calls.append({"name": f"length {profile.usual_length}", "batch_size": 1, "inputs": inputs})
+    return calls

@@ -5,33 +5,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from google.protobuf import text_format
 from tritonclient.grpc.model_config_pb2 import ModelConfig
-from tritonclient.utils import np_to_triton_dtype
 
-from vartalaap_engine.backends import Backend, Onnx, python_model
+from vartalaap_engine.backends import ON_CPU, Backend, data_type, python_model
 from vartalaap_engine.contract import NETWORKS, TTS, Model, Tensor
 from vartalaap_engine.limits import MAX_ROWS
+from vartalaap_engine.pace import PaceName
 
 
 def write_repository(
-    folder: Path,
-    backend: Backend | Path,
-    threads: int = 1,
-    *,
-    tts_names: Sequence[str] = (TTS.name,),
-    pace: str = "slow",
+    folder: Path, backend: Backend, *, tts_names: Sequence[str] = (TTS.name,), pace: PaceName = "slow"
 ) -> None:
-    if isinstance(backend, Path):
-        backend = Onnx(backend, threads)
     parameters = {"pace": pace} | ({"device": backend.device} if backend.device else {})
     for tts in (replace(TTS, name=name) for name in tts_names):
         _write_config(
             folder,
             tts,
             model_transaction_policy={"decoupled": True},
-            instance_group=[{"kind": "KIND_CPU", "count": 1}],
+            instance_group=[ON_CPU],
             **python_model(_new_version(folder, tts), "vartalaap_engine.tts_model", **parameters),
         )
     for network in NETWORKS:
@@ -40,7 +32,6 @@ def write_repository(
             network,
             max_batch_size=MAX_ROWS[network.name],
             dynamic_batching={},
-            instance_group=[{"kind": "KIND_CPU", "count": 1}],
             **backend.install(network, _new_version(folder, network)),
         )
 
@@ -62,7 +53,7 @@ def _tensors(tensors: Mapping[str, Tensor]) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
-            "data_type": f"TYPE_{np_to_triton_dtype(np.dtype(dtype))}",
+            "data_type": data_type(dtype),
             "dims": [-1 if isinstance(size, str) else size for size in shape],
         }
         for name, (dtype, shape) in tensors.items()
