@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vartalaap_engine import timing
-from vartalaap_engine.alignment import phoneme_starts
+from vartalaap_engine.alignment import fitted_to_pauses, phoneme_starts
 from vartalaap_engine.contract import (
     ACOUSTIC,
     CONTEXT_STEPS,
@@ -122,6 +122,7 @@ class _Plan:
         steps = timing.hurried_steps(self._length, self._hurry)
         samples = round(self._seconds * SAMPLE_RATE)
         speech = timing.speech_steps(acoustic["levels"][:steps], room=samples // STEP_SAMPLES)
+        starts = phoneme_starts(self._frames, self._hurry, speech)
         around_speech = np.arange(speech.start - CONTEXT_STEPS, speech.stop + CONTEXT_STEPS)
         return Score(
             acoustic["features"][around_speech.clip(0, steps - 1)],
@@ -129,6 +130,6 @@ class _Plan:
             acoustic["condition"].copy(),
             len(speech),
             max(0, samples - len(speech) * STEP_SAMPLES),
-            phoneme_starts(self._frames, self._hurry, speech),
+            fitted_to_pauses(starts, self._chunk.ids, acoustic["levels"][speech.start : speech.stop]),
             seconds_taken,
         )
