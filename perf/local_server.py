@@ -95,9 +95,9 @@ class LocalServer:
         return self.vocoder_metric("request_success") - self.vocoder_metric("exec_count")
 
     @contextmanager
-    def running(self) -> Iterator[subprocess.Popen[bytes]]:
+    def running(self, *options: str) -> Iterator[subprocess.Popen[bytes]]:
         with self.log.open("wb") as log:
-            process = subprocess.Popen([COMMAND, "serve"], env=self.environment(), stdout=log, stderr=log)
+            process = subprocess.Popen([COMMAND, "serve", *options], env=self.environment(), stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + START_SECONDS
             while "curl" not in self.log.read_text():

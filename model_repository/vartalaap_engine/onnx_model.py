@@ -1,14 +1,11 @@
 """Runs one of the networks on ONNX Runtime. The Triton that pip installs has no backend but Python."""
 
 import json
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
-import triton_python_backend_utils as pb
-
+from vartalaap_engine.contract import Tensors
 from vartalaap_engine.onnx_session import open_session
-from vartalaap_engine.triton_tensors import from_triton, require_numpy_1, to_triton
+from vartalaap_engine.triton_tensors import answer, require_numpy_1
 
 
 class TritonPythonModel:
@@ -21,12 +18,7 @@ class TritonPythonModel:
         self._output_names = [output.name for output in self._session.get_outputs()]
 
     def execute(self, requests: list[Any]) -> list[Any]:
-        """The dynamic batcher hands over only requests of equal shapes, which run as one batch."""
-        calls = [from_triton(request.inputs()) for request in requests]
-        batch = {name: np.concatenate([call[name] for call in calls]) for name in calls[0]}
-        outputs = dict(zip(self._output_names, self._session.run(None, batch), strict=True))
-        edges = np.cumsum([0, *(len(next(iter(call.values()))) for call in calls)])
-        return [
-            pb.InferenceResponse(to_triton({name: output[start:stop] for name, output in outputs.items()}))
-            for start, stop in pairwise(edges)
-        ]
+        return answer(requests, self._run)
+
+    def _run(self, batch: Tensors) -> Tensors:
+        return dict(zip(self._output_names, self._session.run(None, batch), strict=True))

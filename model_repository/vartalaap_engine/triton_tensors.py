@@ -1,6 +1,7 @@
 """Between numpy's arrays and the tensors of Triton's Python backend."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,20 @@ def from_triton(tensors: Iterable[Any]) -> Tensors:
 
 def to_triton(tensors: Tensors) -> list[Any]:
     return [pb.Tensor(name, np.ascontiguousarray(array)) for name, array in tensors.items()]
+
+
+def answer(requests: list[Any], network: Callable[[Tensors], Tensors]) -> list[Any]:
+    """The dynamic batcher hands over only requests of equal shapes, which run as one batch."""
+    calls = [from_triton(request.inputs()) for request in requests]
+    batch = calls[0]
+    if len(calls) > 1:
+        batch = {name: np.concatenate([call[name] for call in calls]) for name in batch}
+    outputs = network(batch)
+    edges = accumulate((len(next(iter(call.values()))) for call in calls), initial=0)
+    return [
+        pb.InferenceResponse(to_triton({name: output[start:stop] for name, output in outputs.items()}))
+        for start, stop in pairwise(edges)
+    ]
 
 
 class HostMemory:

@@ -1,0 +1,37 @@
+"""The whole service on real Triton, with no-ops for its three networks."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from perf.local_server import LocalServer
+from vartalaap.engine.triton import Triton, running_triton
+from vartalaap.ports import free_port
+from vartalaap.settings import Settings
+from vartalaap_engine.backends import Backend, python_model
+from vartalaap_engine.contract import Model
+
+
+class NoOps(Backend):
+    def install(self, network: Model, version: Path) -> dict[str, Any]:
+        return python_model(version, "perf.no_ops.triton_model")
+
+
+@contextmanager
+def no_op_engine(folder: Path, **settings: Any) -> Iterator[Triton]:
+    """`vocoder` and `device` only choose the pace."""
+    chosen = msgspec.structs.replace(Settings(cache=folder, port=free_port(), tts_instances=1), **settings)
+    with running_triton(chosen, NoOps()) as triton:
+        triton.wait_until_ready()
+        yield triton
+
+
+@contextmanager
+def frontend_of(triton: Triton, home: Path, **settings: Any) -> Iterator[tuple[LocalServer, subprocess.Popen[bytes]]]:
+    server = LocalServer(home, {"engine_url": triton.address, "workers": 1} | settings)
+    with server.running() as process:
+        yield server, process
