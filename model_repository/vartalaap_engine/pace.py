@@ -30,6 +30,8 @@ class Pace:
     unevenness: float
     # On a CPU, chunks gain little from company, and a quantised network's scales would depend on it.
     chunks_at_once: int = 1
+    # A batch may always have this many. Where rows come almost free, lone calls would never show it.
+    assured_rows: int = 1
 
     def window(self, number: int) -> int:
         return self.window_steps[min(number, len(self.window_steps) - 1)]
@@ -48,5 +50,6 @@ PACES: dict[PaceName, Pace] = {
         opening_cost=1,
         unevenness=4,
         chunks_at_once=MAX_ROWS[ACOUSTIC.name],
+        assured_rows=8,
     ),
 }

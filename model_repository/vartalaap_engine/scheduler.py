@@ -108,7 +108,8 @@ class Scheduler(Generic[S]):
             low, high = min(shortest, call.size), max(longest, call.size)
             if call.network != network or high > low * self._pace.unevenness:
                 continue
-            if len(taken) == most or self._costs.of([Work(network, high)]) * (len(taken) + 1) > seconds:
+            too_long = self._costs.of([Work(network, high)]) * (len(taken) + 1) > seconds
+            if len(taken) == most or (too_long and len(taken) >= self._pace.assured_rows):
                 break
             taken.append(number)
             shortest, longest = low, high

@@ -1,9 +1,10 @@
-"""Speaks through Triton's `tts` model: one gRPC stream for each utterance."""
+"""Speaks through Triton's `tts` model."""
 
 import asyncio
 import logging
 import math
 import time
+from collections import deque
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from tritonclient.utils import InferenceServerException
 from vartalaap.audio.blocks import Samples
 from vartalaap.audio.framing import FRAME_SECONDS
 from vartalaap.engine.call import Call
+from vartalaap.engine.endpoint import CHANNEL_OPTIONS
 from vartalaap.errors import ApiError
 from vartalaap.text.chunker import Chunk
 from vartalaap.text.vocabulary import phoneme_ids
@@ -68,30 +70,51 @@ class Piece(NamedTuple):
     phoneme_starts: Sequence[int] = ()
 
 
+@dataclass
+class _Instance:
+    """One of the engine's `tts` models."""
+
+    name: str
+    # When any of our streams last got audio from it, on the monotonic clock.
+    last_heard: float = -math.inf
+
+
 class Engine:
     def __init__(self, address: str) -> None:
-        self._client = InferenceServerClient(address)
+        self._client = InferenceServerClient(address, channel_args=CHANNEL_OPTIONS)
+        self._instances: deque[_Instance] = deque()
+        # Opening a gRPC stream costs more than a short utterance does, so they are used again.
+        self._idle: list[Call] = []
         self._reading: set[asyncio.Task[None]] = set()
-        # When any stream last got audio, on the monotonic clock.
-        self.last_heard = -math.inf
+
+    @property
+    def instances(self) -> int:
+        """They take utterances in turn."""
+        return max(len(self._instances), 1)
+
+    @property
+    def last_heard(self) -> float:
+        """Every instance has given audio since this moment."""
+        return min((instance.last_heard for instance in self._instances), default=-math.inf)
 
     async def aclose(self) -> None:
+        while self._idle:
+            self._idle.pop().hang_up(cut_short=False)
         if self._reading:
             await asyncio.wait(self._reading, timeout=1)
         await self._client.close()
 
     async def speak(self, order: Order) -> AsyncGenerator[Piece, None]:
         """Closing the generator, or cancelling its reader, stops the engine at the next window."""
-        call = Call(self._client, _tensors(order), _parameters(order))
-        self._reading.add(call.reading)
-        call.reading.add_done_callback(self._reading.discard)
+        tensors, instance, call = _tensors(order), await self._next_instance(), self._idle_call()
+        call.ask(instance.name, tensors, _parameters(order))
         number = received = 0
         try:
             while number < len(order.chunks):
-                result = await self._next(call)
+                result = await _next_response(call, instance)
                 if isinstance(result, InferenceServerException):
                     raise caller_error(result, order, number)
-                self.last_heard = time.monotonic()
+                instance.last_heard = time.monotonic()
                 samples, chunk = result.as_numpy("audio"), ChunkInfo(*result.as_numpy("chunk").tolist())
                 if not received:
                     starts = result.as_numpy("phoneme_starts").tolist()
@@ -100,21 +123,46 @@ class Engine:
                     number, received = number + 1, 0
                 yield Piece(samples, chunk, ends_chunk, starts)
         finally:
-            call.end(cut_short=number < len(order.chunks))
+            if number < len(order.chunks):
+                call.hang_up(cut_short=True)
+            else:
+                self._idle.append(call)
 
-    async def _next(self, call: Call) -> InferResult | InferenceServerException:
-        """A stream that is well ahead may wait long for its turn, so silence counts only if all share it."""
-        asked_at = time.monotonic()
-        response = None
-        while (patience := max(asked_at, self.last_heard) + LONGEST_SILENCE_SECONDS - time.monotonic()) > 0:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(patience):
-                    response = await call.responses.get()
-                break
-        if response is None:
-            logger.error("the engine has %s", "closed the stream" if patience > 0 else "fallen silent")
-            raise ApiError(500, "worker gone")
-        return response
+    async def _next_instance(self) -> _Instance:
+        if not self._instances:
+            try:
+                index = await self._client.get_model_repository_index(client_timeout=LONGEST_SILENCE_SECONDS)
+            except InferenceServerException as error:
+                logger.error("the engine does not answer: %s", error)
+                raise ApiError(500, "worker gone") from None
+            others = [model.name for model in index.models if model.name.startswith(f"{TTS.name}_")]
+            self._instances = self._instances or deque(map(_Instance, [TTS.name, *others]))
+        self._instances.rotate()
+        return self._instances[0]
+
+    def _idle_call(self) -> Call:
+        while self._idle:
+            if not (call := self._idle.pop()).reading.done():
+                return call
+        call = Call(self._client)
+        self._reading.add(call.reading)
+        call.reading.add_done_callback(self._reading.discard)
+        return call
+
+
+async def _next_response(call: Call, instance: _Instance) -> InferResult | InferenceServerException:
+    """A stream may wait long for its turn, so silence counts only if all on its instance share it."""
+    asked_at = time.monotonic()
+    response = None
+    while (patience := max(asked_at, instance.last_heard) + LONGEST_SILENCE_SECONDS - time.monotonic()) > 0:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                response = await call.responses.get()
+            break
+    if response is None:
+        logger.error("the engine has %s", "closed the stream" if patience > 0 else "fallen silent")
+        raise ApiError(500, "worker gone")
+    return response
 
 
 def _tensors(order: Order) -> Tensors:
