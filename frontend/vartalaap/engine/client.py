@@ -106,7 +106,7 @@ class Engine:
 
     async def speak(self, order: Order) -> AsyncGenerator[Piece, None]:
         """Closing the generator, or cancelling its reader, stops the engine at the next window."""
-        tensors, instance, call = _tensors(order), await self._next_instance(), self._idle_call()
+        tensors, instance, call = tts_inputs(order), await self._next_instance(), self._idle_call()
         call.ask(instance.name, tensors, _parameters(order))
         number = received = 0
         try:
@@ -165,7 +165,7 @@ async def _next_response(call: Call, instance: _Instance) -> InferResult | Infer
     return response
 
 
-def _tensors(order: Order) -> Tensors:
+def tts_inputs(order: Order) -> Tensors:
     ids = [phoneme_ids(chunk.phonemes) for chunk in order.chunks]
     expression = order.expression
     values: dict[str, Any] = {
