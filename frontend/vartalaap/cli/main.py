@@ -2,18 +2,35 @@
 
 import logging
 import sys
+from importlib import import_module
 
 import click
 
-from vartalaap.cli.credits import credits
-from vartalaap.cli.keys import keys
-from vartalaap.cli.serve import engine, serve
-from vartalaap.cli.usage import usage
 from vartalaap.errors import SetupError
 from vartalaap.settings import Settings
 
+MODULE_OF_COMMAND = {
+    "serve": "serve",
+    "engine": "serve",
+    "say": "say",
+    "keys": "keys",
+    "credits": "credits",
+    "usage": "usage",
+}
 
-@click.group(commands=[serve, engine, keys, credits, usage])
+
+class _Commands(click.Group):
+    """Loads only the command that is asked for, so that `say` does not wait for the database's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULE_OF_COMMAND)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = MODULE_OF_COMMAND.get(cmd_name)
+        return getattr(import_module(f"vartalaap.cli.{module}"), cmd_name) if module else None
+
+
+@click.group(cls=_Commands)
 @click.version_option(package_name="vartalaap")
 @click.pass_context
 def vartalaap(context: click.Context) -> None:
