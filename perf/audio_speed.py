@@ -16,13 +16,14 @@ import click
 import numpy as np
 
 from vartalaap.audio.blocks import Samples
-from vartalaap.audio.encoders import Format, encoder_for
+from vartalaap.audio.encoders import Encoding, encoder_for
 from vartalaap.audio.postfx import OutputChain, Profile, source_loudness
 from vartalaap_engine.contract import SAMPLE_RATE
 
 FIRST_PIECE = SAMPLE_RATE * 100 // 1000
 PIECE = SAMPLE_RATE * 325 // 1000
 ROUNDS = 7
+FORMATS: list[Encoding] = ["pcm16", "ulaw_8000", "pcm_16000", "pcm_44100", "flac", "mp3", "aac", "opus"]
 
 
 def read(path: str) -> Samples:
@@ -32,7 +33,7 @@ def read(path: str) -> Samples:
         return np.frombuffer(file.readframes(file.getnframes()), "<i2").astype(np.float32) / 32768
 
 
-def deliver(samples: Samples, profile: Profile, source_lufs: float, format: Format) -> None:
+def deliver(samples: Samples, profile: Profile, source_lufs: float, format: Encoding) -> None:
     chain, encoder = OutputChain(profile, source_lufs), encoder_for(format)
     encoder.header()
     for piece in np.split(samples, range(FIRST_PIECE, len(samples), PIECE)):
@@ -54,8 +55,7 @@ def main(files: tuple[str, ...]) -> None:
     utterances = [read(path) for path in files]
     seconds = sum(map(len, utterances)) / SAMPLE_RATE
     click.echo(f"{len(utterances)} utterances, {seconds:.0f} s; the median of {ROUNDS} rounds")
-    formats: list[Format] = ["pcm16", "opus"]
-    for format in formats:
+    for format in FORMATS:
         for profile in get_args(Profile):
             jobs: list[Callable[[], None]] = [
                 partial(deliver, samples, profile, source_loudness(samples, profile), format)

@@ -7,6 +7,7 @@ import numpy as np
 import pyloudnorm
 from scipy import signal
 
+from vartalaap.audio.encoders import encoder_for
 from vartalaap_engine.contract import SAMPLE_RATE
 
 
@@ -54,3 +55,22 @@ def ebur128(pcm16):
     report = subprocess.run(command.split(), input=pcm16, capture_output=True, check=True).stderr.decode()
     summary = report.rpartition("Summary:")[2]
     return tuple(float(re.search(rf"{name}:\s+(\S+)", summary)[1]) for name in ("I", "Peak"))
+
+
+def encoded(format, samples, cuts=(), total=None):
+    encoder = encoder_for(format)
+    return b"".join([encoder.header(total), *map(encoder.encode, np.split(samples, cuts)), encoder.finish()])
+
+
+def rate_of(format):
+    return int(format.partition("_")[2] or SAMPLE_RATE)
+
+
+def heard(format, data):
+    """As ffmpeg decodes it, at the format's own rate."""
+    bare = {"pcm": "s16le", "ulaw": "mulaw", "alaw": "alaw"}.get(format.partition("_")[0])
+    told = f"-f {bare} -ar {rate_of(format)}" if bare else ""
+    command = f"ffmpeg -v error {told} -i - -f f32le -ar {rate_of(format)} -"
+    done = subprocess.run(command.split(), input=data, capture_output=True, check=True)
+    assert not done.stderr
+    return np.frombuffer(done.stdout, "<f4")

@@ -10,23 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.audio.signals import babble, decibels
+from tests.audio.signals import babble, decibels, encoded, heard
 from vartalaap.audio import ogg_opus
 from vartalaap.audio.encoders import check_codecs, encoder_for
 from vartalaap_engine.contract import SAMPLE_RATE
 
 SPEECH = babble(3)
-
-
-def encoded(format, samples, cuts=(), total=None):
-    encoder = encoder_for(format)
-    return b"".join([encoder.header(total), *map(encoder.encode, np.split(samples, cuts)), encoder.finish()])
-
-
-def decoded(data):
-    command = f"ffmpeg -v error -i - -f f32le -ar {SAMPLE_RATE} -"
-    done = subprocess.run(command.split(), input=data, capture_output=True, check=True)
-    return np.frombuffer(done.stdout, "<f4")
 
 
 def pages(data):
@@ -63,20 +52,20 @@ def test_a_complete_wav_is_what_the_standard_library_writes():
 def test_a_streamed_wav_is_one_header_then_pcm16_and_reads_to_its_end():
     streamed, pcm = encoded("wav", SPEECH, [1920, 9600]), encoded("pcm16", SPEECH)
     assert streamed[44:] == pcm
-    assert len(decoded(streamed)) == len(SPEECH)
+    assert len(heard("opus", streamed)) == len(SPEECH)
     with wave.open(io.BytesIO(streamed)) as reader:
         assert reader.readframes(2 * len(SPEECH)) == pcm
 
 
 def test_opus_decodes_to_the_same_speech_at_48_kbit():
     data = encoded("opus", SPEECH, range(1920, len(SPEECH), 7680))
-    assert decibels(decoded(data) - SPEECH) < decibels(SPEECH) - 10
+    assert decibels(heard("opus", data) - SPEECH) < decibels(SPEECH) - 10
     assert 36_000 < len(data) * 8 / 3 < 56_000
 
 
 @pytest.mark.parametrize("length", [100, 324, 325, 480, 1920, 24_001])
 def test_opus_has_the_exact_length(length):
-    assert len(decoded(encoded("opus", SPEECH[:length]))) == length
+    assert len(heard("opus", encoded("opus", SPEECH[:length]))) == length
 
 
 @settings(derandomize=True, deadline=None, max_examples=30, database=None)
