@@ -30,8 +30,8 @@ def refusal(response):
     return response.status_code, response.json()["error"]
 
 
-def events(items, kind):
-    return [item for item in items if isinstance(item, dict) and item["type"] == kind]
+def events(items, *kinds):
+    return [item for item in items if isinstance(item, dict) and item["type"] in kinds]
 
 
 def frames(items):

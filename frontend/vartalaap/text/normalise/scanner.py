@@ -33,9 +33,9 @@ def read_aloud(source: Tracked, at: int, say: Speaker, wishes: Wishes) -> list[W
     text, transcript = source.text, Transcript(source)
     while token := _TOKEN.search(text, at):
         start = token.start()
-        if number := wishes.numbers.get(start):
-            at = number.end()
-            transcript.add_reading(digit_by_digit(number[0], say), start, at)
+        if digits := wishes.digits_at(start, say):
+            at = start + len(digits)
+            transcript.add_reading(digit_by_digit(digits, say), start, at)
         elif start in wishes.mentions or _is_plain(token):
             at = _add_written(transcript, token, wishes)
         elif recognised := _recognise(text, start, wishes.wall_after(start), say):
