@@ -8,8 +8,7 @@ import torch
 import triton_python_backend_utils as pb
 from torch.utils.dlpack import from_dlpack
 
-# All other tensors are small, and `tts` works on them with numpy.
-ON_DEVICE = frozenset({"encodings", "features"})
+from vartalaap_engine.limits import ON_DEVICE
 
 
 class DeviceMemory:

@@ -16,6 +16,9 @@ MAX_FRAMES = 6144
 MAX_WINDOW_STEPS = 256
 CONTEXT = 2 * CONTEXT_STEPS
 
+# The long tensors, which stay on a GPU between networks. `tts` works on all others with numpy.
+ON_DEVICE = frozenset({"encodings", "features"})
+
 
 class Profile(NamedTuple):
     """A range of lengths along a network's varying axis, and the batch that it is tuned for."""

@@ -1,0 +1,36 @@
+# Moves the networks to a GPU: docker compose -f compose.yaml -f compose.gpu.yaml up
+services:
+  api:
+    image: vartalaap-frontend
+    build:
+      target: frontend
+    environment:
+      VARTALAAP_ENGINE_URL: engine:8001
+    depends_on:
+      engine:
+        condition: service_healthy
+
+  # Triton asks for no key, so none of its ports is published.
+  engine:
+    image: vartalaap-engine
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+      target: engine
+    environment:
+      VARTALAAP_VOCODER: ${VARTALAAP_VOCODER:-}
+    volumes:
+      - cache:/cache
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu]
+    shm_size: 2gb
+    stop_grace_period: 30s
+    restart: unless-stopped
+    init: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
