@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -66,11 +67,11 @@ def copy_build_context(folder):
 
 def compose(*files, **variables):
     """Runs `docker-compose config`, without the variables that the tester's own shell or .env may hold."""
-    options = ["--env-file", os.devnull, *(word for file in files for word in ("--file", DOCKER / file))]
+    options = [word for file in files for word in ("--file", DOCKER / file)]
     environment = {"PATH": os.environ["PATH"]} | variables
-    return subprocess.run(
-        ["docker-compose", *options, "config"], env=environment, capture_output=True, text=True
-    )
+    with tempfile.NamedTemporaryFile() as empty:
+        command = ["docker-compose", "--env-file", empty.name, *options, "config"]
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
 def services(*files, **variables):
