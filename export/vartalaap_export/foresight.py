@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vartalaap_engine.contract import SUMMARY_WIDTH
-from vartalaap_export.kokoro.generator import HIDDEN, Generator
+from vartalaap_export.kokoro.generator import HIDDEN, Generator, snake
 from vartalaap_export.kokoro.layers import STYLE, masked_mean, masked_moments, repeated
 
 FITTED = Path(__file__).with_name("foresight.pt")
@@ -26,7 +26,7 @@ def find_clues(generator: Generator, features: Tensor, timbre: Tensor, mask: Ten
     fine_mask = repeated(mask, 10)
     mean, deviation = masked_moments(x, fine_mask)
     scale, shift = first.affine.scale_and_shift(timbre, mean, deviation)
-    convolved = first((x * scale + shift) * fine_mask, lambda normal, _: normal, padded=True)
+    convolved = first(x, lambda x, layer: snake((x * scale + shift) * fine_mask, layer.alpha), padded=True)
     next_mean, next_deviation = masked_moments(convolved, fine_mask)
 
     log_pitch = features[:, HIDDEN : HIDDEN + 1].clamp(min=10).log()

@@ -1,14 +1,18 @@
 """Kokoro as published, a whole sentence at a time: what streaming is fitted to and judged against."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from vartalaap_engine.contract import STEP_SAMPLES
 from vartalaap_engine.timing import frames_per_phoneme, hurried_steps, hurry_for
-from vartalaap_export.kokoro.layers import STYLE, StyleAffine, masked_moments
+from vartalaap_export.kokoro.generator import SnakeConv, snake
+from vartalaap_export.kokoro.layers import EPSILON, STYLE
 from vartalaap_export.weights import Kokoro
 
 
@@ -20,6 +24,12 @@ class Sentence:
     # For each channel of each of the generator's norms: (2, channels), means and then log deviations.
     statistics: Tensor
 
+    @property
+    def levels(self) -> Tensor:
+        """Of each step, in dB of full scale."""
+        power = torch.tensor(self.samples).reshape(-1, STEP_SAMPLES).square().mean(1)
+        return 10 * (power + 1e-12).log10()
+
 
 @torch.no_grad()
 def speak_whole(
@@ -30,36 +40,57 @@ def speak_whole(
     speed: float = 1.0,
     semitones: float = 0.0,
     pitch_range: float = 1.0,
-    bfloat16: bool = False,
+    quick: bool = False,
 ) -> Sentence:
     """Speaks phoneme ids in one style row, with the model's own silence before and after.
 
-    `bfloat16` applies to the generator's convolutions, and halves the time on CPUs that have it.
+    `quick` is for thousands of sentences. It compiles the generator's activations, which needs a C++
+    compiler, and convolves in bfloat16 where the device has it.
     """
-    voice = torch.tensor(style)[None]
-    encodings, predicted = model.phonemes(torch.tensor([[0, *ids, 0]]), torch.tensor([[len(ids) + 2]]), voice)
-    hurry = hurry_for(speed)
-    durations = torch.tensor(frames_per_phoneme(predicted[0].numpy(), speed / hurry, np.zeros(len(ids) + 2)))
-    frames = encodings.repeat_interleave(durations, dim=1)
-    features, _ = model.frames(
-        frames,
-        durations.sum().reshape(1, 1),
-        voice,
-        torch.full(frames.shape[:2], semitones),
-        torch.tensor([[pitch_range]]),
-        torch.tensor([[hurry]]),
-    )
+    device = model.generator.spectrum.weight.device
+    with device:
+        voice = torch.tensor(style)[None]
+        encodings, predicted = model.phonemes(
+            torch.tensor([[0, *ids, 0]]), torch.tensor([[len(ids) + 2]]), voice
+        )
+        hurry = hurry_for(speed)
+        durations = frames_per_phoneme(predicted[0].cpu().numpy(), speed / hurry, np.zeros(len(ids) + 2))
+        frames = encodings.repeat_interleave(torch.tensor(durations), dim=1)
+        features, _ = model.frames(
+            frames,
+            torch.tensor([[frames.shape[1]]]),
+            voice,
+            torch.full(frames.shape[:2], semitones),
+            torch.tensor([[pitch_range]]),
+            torch.tensor([[hurry]]),
+        )
     features = features[:, :, : hurried_steps(frames.shape[1], hurry)]
     measured: list[Tensor] = []
+    norm_and_snake = _compiled_norm_and_snake() if quick else _norm_and_snake
 
-    def normalise(x: Tensor, affine: StyleAffine) -> Tensor:
-        with torch.autocast("cpu", enabled=False):
-            x = x.float()
-            mean, deviation = masked_moments(x, torch.ones_like(x[:, :1]))
-            measured.append(torch.stack([mean.flatten(), deviation.log().flatten()]))
-            scale, shift = affine.scale_and_shift(voice[:, :STYLE], mean, deviation)
-            return shift.addcmul(x, scale)
+    def activate(x: Tensor, layer: SnakeConv) -> Tensor:
+        with torch.autocast(device.type, enabled=False):
+            x, statistics = norm_and_snake(x, *layer.affine.gain_and_offset(voice[:, :STYLE]), layer.alpha)
+        measured.append(statistics)
+        return x
 
-    with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
-        samples = model.generator(features, normalise, windowed=False)
-    return Sentence(samples[0].numpy(), durations.numpy(), features[0], torch.cat(measured, dim=1))
+    with torch.autocast(device.type, torch.bfloat16, enabled=quick and has_bfloat16(device)):
+        samples = model.generator(features, activate, windowed=False)
+    return Sentence(samples[0].cpu().numpy(), durations, features[0].cpu(), torch.cat(measured, dim=1).cpu())
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    return device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+
+
+def _norm_and_snake(x: Tensor, gain: Tensor, offset: Tensor, alpha: Tensor) -> tuple[Tensor, Tensor]:
+    exact = x.float()
+    mean = exact.mean(2, keepdim=True)
+    deviation = ((exact - mean).square().mean(2, keepdim=True) + EPSILON).sqrt()
+    activated = snake((exact - mean) * (gain / deviation) + offset, alpha)
+    return activated.to(x.dtype), torch.stack([mean.flatten(), deviation.log().flatten()])
+
+
+@cache
+def _compiled_norm_and_snake() -> Callable[[Tensor, Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]:
+    return torch.compile(_norm_and_snake, dynamic=True)

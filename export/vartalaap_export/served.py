@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from vartalaap_engine.contract import ACOUSTIC, DURATIONS, TIMBRE_WIDTH, VOCODER, VocoderName
 from vartalaap_export.foresight import Foresight, find_clues, load_foresight
+from vartalaap_export.kokoro.generator import SnakeConv, snake
 from vartalaap_export.weights import Kokoro, load_kokoro
 
 
@@ -51,9 +52,12 @@ class FullVocoder(nn.Module):
             affine: affine.scale_and_shift(timbre, mean, log_deviation.exp())
             for affine, mean, log_deviation in zip(affines, parts, parts[len(affines) :], strict=False)
         }
-        audio: Tensor = self.generator(
-            features.transpose(1, 2), lambda x, affine: x * norms[affine][0] + norms[affine][1], windowed=True
-        )
+
+        def activate(x: Tensor, layer: SnakeConv) -> Tensor:
+            scale, shift = norms[layer.affine]
+            return snake(x * scale + shift, layer.alpha)
+
+        audio: Tensor = self.generator(features.transpose(1, 2), activate, windowed=True)
         return audio
 
 

@@ -19,14 +19,16 @@ from vartalaap.voices.published import load_published
 from vartalaap.voices.voice import Voice
 from vartalaap_export.fit.examples import example_for
 from vartalaap_export.fit.levels import fit_levels
-from vartalaap_export.fit.prompts import Prompt, random_prompt, random_recipe
 from vartalaap_export.fit.regression import fit_statistics
 from vartalaap_export.foresight import Foresight
+from vartalaap_export.prompts import Prompt, random_prompt, random_recipe
 from vartalaap_export.weights import load_kokoro
 
 # Blends outside the catalogue are there for the sake of operators' own voices.
 RANDOM_BLENDS = 1500
 PROMPTS_PER_VOICE = 20
+# Short texts above all: their statistics vary the most.
+BREVITY = 1.8
 
 
 def main() -> None:
@@ -36,9 +38,9 @@ def main() -> None:
         Voice(name, recipe, recipe.style_table(published)) for name, recipe in read_recipes(CATALOGUE).items()
     ]
     blends = [random_recipe(Random(f"blend {number}"), PUBLISHED) for number in range(RANDOM_BLENDS)]
-    prompts = [random_prompt(str(number), blend, published) for number, blend in enumerate(blends)]
+    prompts = [random_prompt(str(number), blend, published, BREVITY) for number, blend in enumerate(blends)]
     for number in range(PROMPTS_PER_VOICE):
-        prompts += [random_prompt(str(number), voice.recipe, published) for voice in voices]
+        prompts += [random_prompt(str(number), voice.recipe, published, BREVITY) for voice in voices]
     _fit_foresight(prompts, settings)
     with running_triton(settings, built_graphs(settings)) as triton:
         triton.wait_until_ready()

@@ -7,10 +7,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from vartalaap_engine.contract import STEP_SAMPLES
-from vartalaap_export.fit.prompts import Prompt
 from vartalaap_export.kokoro.layers import STYLE
-from vartalaap_export.reference import speak_whole
+from vartalaap_export.prompts import Prompt
 from vartalaap_export.weights import Kokoro
 
 
@@ -31,15 +29,6 @@ def example_for(prompt: Prompt, model: Kokoro, folder: Path) -> Example:
 
 
 def _record(prompt: Prompt, model: Kokoro) -> Example:
-    sentence = speak_whole(
-        model,
-        prompt.ids,
-        prompt.style,
-        speed=prompt.speed,
-        semitones=prompt.expression.semitones,
-        pitch_range=prompt.expression.pitch_range,
-        bfloat16=torch.cpu._is_avx512_bf16_supported(),
-    )
-    power = torch.tensor(sentence.samples).reshape(-1, STEP_SAMPLES).square().mean(1)
+    sentence = prompt.spoken_by(model)
     timbre = torch.tensor(prompt.style[:STYLE])
-    return Example(sentence.features.half(), timbre, sentence.statistics, 10 * (power + 1e-12).log10())
+    return Example(sentence.features.half(), timbre, sentence.statistics, sentence.levels)

@@ -19,7 +19,8 @@ from vartalaap_export.kokoro.source import BINS, HOP, Source, Synthesis
 HIDDEN = 512
 DILATIONS = (1, 3, 5)
 
-Normalise = Callable[[Tensor, StyleAffine], Tensor]
+# Normalises a layer's input, and passes it through `snake`.
+Activate = Callable[[Tensor, "SnakeConv"], Tensor]
 
 
 class Margins(NamedTuple):
@@ -40,6 +41,11 @@ def crop(x: Tensor, margin: int) -> Tensor:
     return x[..., margin:-margin] if margin else x
 
 
+def snake(x: Tensor, alpha: Tensor) -> Tensor:
+    sine = (alpha * x).sin()
+    return x + sine * sine * (1 / alpha)
+
+
 class SnakeConv(nn.Module):
     def __init__(self, channels: int, kernel: int, dilation: int) -> None:
         super().__init__()
@@ -48,11 +54,15 @@ class SnakeConv(nn.Module):
         self.conv = nn.Conv1d(channels, channels, kernel, dilation=dilation)
         self.reach = kernel // 2 * dilation
 
-    def forward(self, x: Tensor, normalise: Normalise, padded: bool) -> Tensor:
-        x = normalise(x, self.affine)
-        sine = (self.alpha * x).sin()
-        x = x + sine * sine * (1 / self.alpha)
-        return F.conv1d(x, self.conv.weight, self.conv.bias, 1, self.reach * padded, self.conv.dilation)
+    def forward(self, x: Tensor, activate: Activate, padded: bool) -> Tensor:
+        x, conv, padding = activate(x, self), self.conv, self.reach * padded
+        if x.dtype != torch.bfloat16:
+            return F.conv1d(x, conv.weight, conv.bias, 1, padding, conv.dilation)
+        # These kernels are twice as fast with channels last, which torch allows only in two dimensions.
+        image = x[:, :, None].contiguous(memory_format=torch.channels_last)
+        return F.conv2d(image, conv.weight[:, :, None], conv.bias, 1, (0, padding), (1, *conv.dilation))[
+            :, :, 0
+        ]
 
 
 class SnakeBlock(nn.Module):
@@ -63,9 +73,9 @@ class SnakeBlock(nn.Module):
         self.reaches = [kernel // 2 * (dilation + 1) for dilation in DILATIONS]
         self.reach = sum(self.reaches)
 
-    def forward(self, x: Tensor, normalise: Normalise, padded: bool) -> Tensor:
+    def forward(self, x: Tensor, activate: Activate, padded: bool) -> Tensor:
         for dilated, plain, reach in zip(self.dilated, self.plain, self.reaches, strict=True):
-            x = (x if padded else crop(x, reach)) + plain(dilated(x, normalise, padded), normalise, padded)
+            x = plain(dilated(x, activate, padded), activate, padded) + (x if padded else crop(x, reach))
         return x
 
 
@@ -81,30 +91,30 @@ class Stage(nn.Module):
         self.blocks = nn.ModuleList(blocks)
         self.reaches = [block.reach for block in blocks]
 
-    def forward(self, x: Tensor, source: Tensor, normalise: Normalise, margins: Margins | None) -> Tensor:
+    def forward(self, x: Tensor, source: Tensor, activate: Activate, margins: Margins | None) -> Tensor:
         x = self.upsample(F.leaky_relu(x, 0.1))
         if self.listen.stride == (1,):
             # At its full rate the source has one column more.
             x = torch.cat([x[..., 1:2], x], dim=2)
         source = self.listen(source)
         inputs = (
-            self._whole(x, source, normalise)
+            self._whole(x, source, activate)
             if margins is None
-            else self._window(x, source, normalise, margins)
+            else self._window(x, source, activate, margins)
         )
         short, medium, long = (
-            block(x, normalise, margins is None) for block, x in zip(self.blocks, inputs, strict=True)
+            block(x, activate, margins is None) for block, x in zip(self.blocks, inputs, strict=True)
         )
         mean: Tensor = (short + medium + long) / 3
         return mean
 
-    def _whole(self, x: Tensor, source: Tensor, normalise: Normalise) -> list[Tensor]:
-        return [x + self.source_block(source, normalise, True)] * len(self.blocks)
+    def _whole(self, x: Tensor, source: Tensor, activate: Activate) -> list[Tensor]:
+        return [x + self.source_block(source, activate, True)] * len(self.blocks)
 
-    def _window(self, x: Tensor, source: Tensor, normalise: Normalise, margins: Margins) -> list[Tensor]:
+    def _window(self, x: Tensor, source: Tensor, activate: Activate, margins: Margins) -> list[Tensor]:
         needed = margins.output + max(self.reaches)
         source = crop(source, margins.source - needed - self.source_block.reach)
-        x = crop(x, margins.upsampled - needed) + self.source_block(source, normalise, False)
+        x = crop(x, margins.upsampled - needed) + self.source_block(source, activate, False)
         return [crop(x, max(self.reaches) - reach) for reach in self.reaches]
 
 
@@ -121,13 +131,13 @@ class Generator(nn.Module):
         self.spectrum = nn.Conv1d(128, 2 * BINS, 7, padding=3)
         self.synthesis = Synthesis()
 
-    def forward(self, features: Tensor, normalise: Normalise, windowed: bool) -> Tensor:
+    def forward(self, features: Tensor, activate: Activate, windowed: bool) -> Tensor:
         """Samples (batch, time). A window has `CONTEXT_STEPS` more on each side than it gives."""
         x, pitch, phase = torch.split(features, [HIDDEN, 1, 1], dim=1)
         with torch.autocast(features.device.type, enabled=False):
             source = self.source(pitch, phase)
         for stage, margins in zip(self.stages, WINDOW_MARGINS, strict=True):
-            x = stage(x, source, normalise, margins if windowed else None)
+            x = stage(x, source, activate, margins if windowed else None)
         with torch.autocast(features.device.type, enabled=False):
             samples: Tensor = self.synthesis(self.spectrum(F.leaky_relu(x.float(), 0.01)))
         return crop(samples, WINDOW_MARGINS[-1].output * HOP) if windowed else samples

@@ -28,6 +28,14 @@ def running_phase(pitch: Tensor) -> Tensor:
     return whole - whole.floor() + (turns - coarse).cumsum(-1)
 
 
+def cycles_by_sample(pitch: Tensor, phase: Tensor) -> Tensor:
+    """The phase with a last axis of samples. It runs straight from the middle of one step to the next's."""
+    offsets = (torch.arange(STEP_SAMPLES, device=pitch.device) + 0.5) / STEP_SAMPLES - 0.5
+    following = torch.cat([pitch[:, :, 1:], pitch[:, :, -1:]], dim=2)
+    hertz = torch.where(offsets < 0, pitch[..., None], following[..., None])
+    return phase[..., None] + offsets * hertz / STEPS_PER_SECOND
+
+
 def fourier_basis() -> Tensor:
     """Hann-windowed cosines, then negated sines, as convolution kernels."""
     time = torch.arange(FFT, dtype=torch.float64, device="cpu")
@@ -56,11 +64,7 @@ class Source(nn.Module):
         return torch.cat([magnitude, (imaginary / real).atan() + half_turn], dim=1)
 
     def _wave(self, pitch: Tensor, phase: Tensor) -> Tensor:
-        # The phase runs straight from the middle of one step to the middle of the next.
-        offsets = (torch.arange(STEP_SAMPLES, device=pitch.device) + 0.5) / STEP_SAMPLES - 0.5
-        following = torch.cat([pitch[:, :, 1:], pitch[:, :, -1:]], dim=2)
-        hertz = torch.where(offsets < 0, pitch[..., None], following[..., None])
-        cycles = phase[..., None] + offsets * hertz / STEPS_PER_SECOND
+        cycles = cycles_by_sample(pitch, phase)
         harmonics = 2 * math.pi * torch.arange(1, HARMONICS + 1, device=pitch.device)
         amplitude = 0.1 * (pitch > VOICED_HZ)[..., None, None]
         wave: Tensor = self.mix(amplitude * (cycles[..., None] * harmonics).sin()).tanh()

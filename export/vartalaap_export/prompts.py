@@ -16,6 +16,8 @@ from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.text.words import Language
 from vartalaap.voices.catalogue import Recipe, StyleTable
 from vartalaap.voices.expressions import EXPRESSIONS, NEUTRAL, Expression
+from vartalaap_export.reference import Sentence, speak_whole
+from vartalaap_export.weights import Kokoro
 
 MOST_WORDS = 22
 
@@ -29,10 +31,24 @@ class Prompt:
     speed: float
     expression: Expression
 
+    def spoken_by(self, model: Kokoro) -> Sentence:
+        return speak_whole(
+            model,
+            self.ids,
+            self.style,
+            speed=self.speed,
+            semitones=self.expression.semitones,
+            pitch_range=self.expression.pitch_range,
+            quick=True,
+        )
 
-def random_prompt(seed: str, recipe: Recipe, published: Mapping[str, StyleTable]) -> Prompt:
+
+def random_prompt(seed: str, recipe: Recipe, published: Mapping[str, StyleTable], brevity: float) -> Prompt:
+    """At a `brevity` of 1, half the texts have under five words. Above it, more do."""
     random = Random(seed := f"{seed} {recipe.language} {recipe.timbre} {recipe.prosody}")
-    ids = phoneme_ids(prepare(_random_text(random, recipe.language), recipe.language).chunks[0].phonemes)
+    ids = phoneme_ids(
+        prepare(_random_text(random, recipe.language, brevity), recipe.language).chunks[0].phonemes
+    )
     expression = random.choice(list(EXPRESSIONS.values())) if random.random() < 0.15 else NEUTRAL
     speed = 2 ** random.triangular(-1, 1) if random.random() < 0.25 else 1.0
     return Prompt(seed, ids, recipe.style_table(published)[len(ids) - 1], speed * expression.pace, expression)
@@ -50,9 +66,8 @@ def random_recipe(random: Random, published: Sequence[str]) -> Recipe:
     return Recipe(language, "female" if gender == "f" else "male", "", prosody | lenders, prosody)
 
 
-def _random_text(random: Random, language: Language) -> str:
-    """Short texts above all: their statistics vary the most."""
-    count = int((MOST_WORDS + 1) ** (random.random() ** 1.8))
+def _random_text(random: Random, language: Language, brevity: float) -> str:
+    count = int((MOST_WORDS + 1) ** (random.random() ** brevity))
     words = [_random_word(random, language) + ("," if random.random() < 0.07 else "") for _ in range(count)]
     return " ".join(words).rstrip(",") + random.choice([".", ".", ".", ".", "?", "?", "!", ",", ""])
 

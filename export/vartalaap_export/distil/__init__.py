@@ -1,0 +1,1 @@
+"""Trains the fast vocoder to sound like Kokoro's generator."""

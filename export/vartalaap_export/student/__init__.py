@@ -1,0 +1,1 @@
+"""The fast vocoder. Tensors are (batch, time, channels)."""

@@ -1,0 +1,116 @@
+"""Turns each step's controls into sound: filtered pulses, filtered noise, and quick bursts of noise."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from vartalaap_engine.contract import SAMPLE_RATE, STEP_SAMPLES
+from vartalaap_export.kokoro.source import VOICED_HZ, cycles_by_sample
+from vartalaap_export.student.fourier import Frames, trim
+
+HIGHEST_HARMONIC_HZ = 11_800
+ENVELOPE_POINTS = 160
+# The teacher is driven by its first harmonics, so these are also shaped by number and not only by frequency.
+NUMBERED_HARMONICS = 16
+BURSTS_PER_STEP = 4
+BURST_POINTS = 24
+# The noise is a fixed loop, so that a window's sound does not depend on where it starts.
+NOISE_STEPS = 256
+CONTROL_WIDTHS = (4 * ENVELOPE_POINTS, 3 * NUMBERED_HARMONICS, BURSTS_PER_STEP * BURST_POINTS, 2)
+
+
+class Synthesiser(nn.Module):
+    """It has nothing to learn. Controls reach one step beyond the sound on each side, and pitch two."""
+
+    hertz: Tensor
+    to_bins: Tensor
+    to_burst_bins: Tensor
+    noise: Tensor
+    burst_noise: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.frames = Frames(STEP_SAMPLES, overlap=3)
+        self.burst_frames = Frames(STEP_SAMPLES // BURSTS_PER_STEP, overlap=2)
+        seeded = torch.Generator().manual_seed(0)
+        buffers = {
+            "hertz": torch.linspace(0, SAMPLE_RATE / 2, self.frames.bins),
+            "to_bins": _interpolation(ENVELOPE_POINTS, self.frames.bins),
+            "to_burst_bins": _interpolation(BURST_POINTS, self.burst_frames.bins),
+            "noise": _noise_loop(self.frames, seeded),
+            "burst_noise": _noise_loop(self.burst_frames, seeded),
+        }
+        for name, buffer in buffers.items():
+            self.register_buffer(name, buffer, persistent=False)
+
+    def forward(self, controls: Tensor, pitch: Tensor, phase: Tensor, step_numbers: Tensor) -> Tensor:
+        """Samples as (batch, steps, samples). `pitch` and `phase` are (batch, steps)."""
+        envelopes, numbered, bursts, pulsing = torch.split(controls, list(CONTROL_WIDTHS), dim=2)
+        *voice, hiss = (part @ self.to_bins for part in torch.split(envelopes, ENVELOPE_POINTS, dim=2))
+        cycles = cycles_by_sample(pitch[:, None], phase[:, None])[:, 0]
+        angles = 2 * math.pi * (cycles - cycles.round())
+        voiced = (pitch > VOICED_HZ)[:, :, None].to(pitch.dtype)
+        pitch = pitch.clamp(min=VOICED_HZ)[:, :, None]
+
+        harmonic = (self.hertz / trim(pitch, 1)).round().clamp(max=NUMBERED_HARMONICS - 1).long()
+        level, real, imaginary = (
+            by_frequency + by_number.gather(2, harmonic)
+            for by_frequency, by_number in zip(
+                voice, torch.split(numbered, NUMBERED_HARMONICS, 2), strict=True
+            )
+        )
+        pulses = self.frames.analyse(_pulse_train(angles, pitch) * voiced)
+        places = step_numbers.long() % NOISE_STEPS
+        noise = F.embedding(places, self.noise) * _twice(_gain(hiss))
+        sound = self.frames.synthesise(_filtered(pulses, _gain(level), 1 + real, imaginary) + noise)
+
+        # Breath comes in puffs, in time with the pulses.
+        along, across = torch.split(trim(pulsing, 1).tanh() * trim(voiced, 2), 1, dim=2)
+        puffs = 1 + along * trim(angles, 2).cos() + across * trim(angles, 2).sin()
+        return sound + self._bursts(bursts, places) * puffs
+
+    def _bursts(self, controls: Tensor, places: Tensor) -> Tensor:
+        batch = controls.shape[0]
+        gains = _gain(controls.reshape(batch, -1, BURST_POINTS) @ self.to_burst_bins)
+        noise = F.embedding(places, self.burst_noise).reshape(batch, -1, 2 * self.burst_frames.bins)
+        sound = self.burst_frames.synthesise(noise * _twice(gains))
+        return sound[:, BURSTS_PER_STEP - 1 : -BURSTS_PER_STEP].reshape(batch, -1, STEP_SAMPLES)
+
+
+def _pulse_train(angles: Tensor, pitch: Tensor) -> Tensor:
+    """The sum of all harmonics' cosines, in closed form, at a power of one."""
+    count = (HIGHEST_HARMONIC_HZ / pitch).floor()
+    half = angles.abs().clamp(min=1e-6) / 2
+    return (((2 * count + 1) * half).sin() / half.sin() - 1) / (2 * count).sqrt()
+
+
+def _filtered(spectra: Tensor, gain: Tensor, real: Tensor, imaginary: Tensor) -> Tensor:
+    """The filter's phase is a direction, which unlike an angle has no jump to learn."""
+    scale = gain / (real * real + imaginary * imaginary + 0.01).sqrt()
+    real, imaginary = real * scale, imaginary * scale
+    a, b = torch.split(spectra, spectra.shape[2] // 2, dim=2)
+    return torch.cat([a * real - b * imaginary, a * imaginary + b * real], dim=2)
+
+
+def _gain(control: Tensor) -> Tensor:
+    """Zero is about the level of speech."""
+    return (2 * control - 5).clamp(max=3).exp()
+
+
+def _twice(gain: Tensor) -> Tensor:
+    return torch.cat([gain, gain], dim=2)
+
+
+def _interpolation(points: int, bins: int) -> Tensor:
+    """From points that lie closer together at low frequencies, as the ear's do, to even bins."""
+    warped = torch.linspace(0, 8, bins).log1p()
+    places = warped / warped[-1] * (points - 1)
+    return (1 - (places - torch.arange(points)[:, None]).abs()).clamp(min=0)
+
+
+def _noise_loop(frames: Frames, seeded: torch.Generator) -> Tensor:
+    """The spectra of white noise, a row for each step."""
+    noise = torch.randn(1, NOISE_STEPS * STEP_SAMPLES // frames.hop, frames.hop, generator=seeded)
+    return frames.analyse(torch.cat([noise, noise[:, : frames.overlap - 1]], dim=1)).reshape(NOISE_STEPS, -1)
