@@ -22,17 +22,18 @@ STATISTICS = 18_432
 def find_clues(generator: Generator, features: Tensor, timbre: Tensor, mask: Tensor) -> Tensor:
     """Clues to the statistics deep in the generator: those of its first layers, pitch and voice."""
     upsample, first = generator.first_layers()
-    x = upsample(F.leaky_relu(features[:, :HIDDEN], 0.1) * mask)
+    x = upsample((F.leaky_relu(features[:, :, :HIDDEN], 0.1) * mask).transpose(1, 2)).transpose(1, 2)
     fine_mask = repeated(mask, 10)
     mean, deviation = masked_moments(x, fine_mask)
     scale, shift = first.affine.scale_and_shift(timbre, mean, deviation)
-    convolved = first(x, lambda x, layer: snake((x * scale + shift) * fine_mask, layer.alpha), padded=True)
-    next_mean, next_deviation = masked_moments(convolved, fine_mask)
+    normal = ((x * scale + shift) * fine_mask).transpose(1, 2)
+    convolved = first(normal, lambda x, layer: snake(x, layer.alpha), padded=True)
+    next_mean, next_deviation = masked_moments(convolved.transpose(1, 2), fine_mask)
 
-    log_pitch = features[:, HIDDEN : HIDDEN + 1].clamp(min=10).log()
-    bands = torch.linspace(2.3, 6.2, PITCH_BANDS, device=features.device)[:, None]
+    log_pitch = features[:, :, HIDDEN : HIDDEN + 1].clamp(min=10).log()
+    bands = torch.linspace(2.3, 6.2, PITCH_BANDS, device=features.device)
     pitch_shares = masked_mean((-((log_pitch - bands) / 0.26).square()).exp(), mask)
-    moments = torch.cat([deviation.log(), next_mean, next_deviation.log(), pitch_shares], dim=1)
+    moments = torch.cat([deviation.log(), next_mean, next_deviation.log(), pitch_shares], dim=2)
     return torch.cat([moments.flatten(1), timbre], dim=1)
 
 
@@ -73,7 +74,7 @@ class LevelProbe(nn.Module):
         self.level = nn.Conv1d(64, 1, 1)
 
     def forward(self, features: Tensor, mask: Tensor) -> Tensor:
-        x = F.relu(self.narrow(features[:, :HIDDEN])) * mask
+        x = F.relu(self.narrow(features[:, :, :HIDDEN].transpose(1, 2))) * mask.transpose(1, 2)
         levels: Tensor = SILENT_DB / 2 * (1 - self.level(F.relu(self.across(x)))[:, 0])
         return levels
 

@@ -64,13 +64,14 @@ def speak_whole(
             torch.tensor([[pitch_range]]),
             torch.tensor([[hurry]]),
         )
-    features = features[:, :, : hurried_steps(frames.shape[1], hurry)]
+    features = features[:, : hurried_steps(frames.shape[1], hurry)]
     measured: list[Tensor] = []
     norm_and_snake = _compiled_norm_and_snake() if quick else _norm_and_snake
 
     def activate(x: Tensor, layer: SnakeConv) -> Tensor:
         with torch.autocast(device.type, enabled=False):
-            x, statistics = norm_and_snake(x, *layer.affine.gain_and_offset(voice[:, :STYLE]), layer.alpha)
+            gain, offset = layer.affine.gain_and_offset(voice[:, :STYLE])
+            x, statistics = norm_and_snake(x, gain.mT, offset.mT, layer.alpha)
         measured.append(statistics)
         return x
 

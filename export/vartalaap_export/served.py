@@ -6,19 +6,20 @@ import torch
 from torch import Tensor, nn
 
 from vartalaap_engine.contract import ACOUSTIC, DURATIONS, TIMBRE_WIDTH, VOCODER, VocoderName
-from vartalaap_export.foresight import Foresight, find_clues, load_foresight
-from vartalaap_export.kokoro.generator import SnakeConv, snake
+from vartalaap_export.foresight import Foresight, LevelProbe, find_clues, load_foresight
+from vartalaap_export.kokoro.generator import HIDDEN, SnakeConv, snake
+from vartalaap_export.student.vocoder import load_fast_vocoder, summarise
 from vartalaap_export.weights import Kokoro, load_kokoro
 
 
 class Acoustic(nn.Module):
     """The frame model, and with it all that the vocoder cannot tell from one window."""
 
-    def __init__(self, model: Kokoro, foresight: Foresight) -> None:
+    def __init__(self, model: Kokoro, levels: LevelProbe, summarise: nn.Module) -> None:
         super().__init__()
         self.frames = model.frames
-        self.generator = model.generator
-        self.foresight = foresight
+        self.levels = levels
+        self.summarise = summarise
 
     def forward(
         self,
@@ -31,9 +32,24 @@ class Acoustic(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         features, mask = self.frames(encodings, length, style, semitones, pitch_range, hurry)
         timbre = style[:, :TIMBRE_WIDTH]
-        summary = self.foresight.statistics(find_clues(self.generator, features, timbre, mask))
-        condition = torch.cat([timbre, summary], dim=1)
-        return features.transpose(1, 2), condition, self.foresight.levels(features, mask)
+        condition = torch.cat([timbre, self.summarise(features, timbre, mask)], dim=1)
+        return features, condition, self.levels(features, mask)
+
+
+class FullSummary(nn.Module):
+    def __init__(self, model: Kokoro, foresight: Foresight) -> None:
+        super().__init__()
+        self.generator = model.generator
+        self.statistics = foresight.statistics
+
+    def forward(self, features: Tensor, timbre: Tensor, mask: Tensor) -> Tensor:
+        summary: Tensor = self.statistics(find_clues(self.generator, features, timbre, mask))
+        return summary
+
+
+class FastSummary(nn.Module):
+    def forward(self, features: Tensor, timbre: Tensor, mask: Tensor) -> Tensor:
+        return summarise(features[:, :, HIDDEN], mask[:, :, 0])
 
 
 class FullVocoder(nn.Module):
@@ -47,25 +63,30 @@ class FullVocoder(nn.Module):
     def forward(self, features: Tensor, condition: Tensor) -> Tensor:
         timbre, summary = condition[:, :TIMBRE_WIDTH], condition[:, TIMBRE_WIDTH:]
         affines = self.generator.affines()
-        parts = torch.split(self.basis(summary)[:, :, None], [affine.channels for affine in affines] * 2, 1)
+        parts = torch.split(self.basis(summary)[:, None], [affine.channels for affine in affines] * 2, 2)
         norms = {
             affine: affine.scale_and_shift(timbre, mean, log_deviation.exp())
             for affine, mean, log_deviation in zip(affines, parts, parts[len(affines) :], strict=False)
         }
 
         def activate(x: Tensor, layer: SnakeConv) -> Tensor:
-            scale, shift = norms[layer.affine]
+            scale, shift = (part.transpose(1, 2) for part in norms[layer.affine])
             return snake(x * scale + shift, layer.alpha)
 
-        audio: Tensor = self.generator(features.transpose(1, 2), activate, windowed=True)
+        audio: Tensor = self.generator(features, activate, windowed=True)
         return audio
 
 
 def load_networks(weights: Path, vocoder: VocoderName) -> dict[str, nn.Module]:
     """By the names of the contract's models."""
     model, foresight = load_kokoro(weights), load_foresight()
+    summary, voice = (
+        (FastSummary(), load_fast_vocoder())
+        if vocoder == "fast"
+        else (FullSummary(model, foresight), FullVocoder(model, foresight))
+    )
     return {
         DURATIONS.name: model.phonemes,
-        ACOUSTIC.name: Acoustic(model, foresight).eval(),
-        VOCODER.name: FullVocoder(model, foresight).eval(),
+        ACOUSTIC.name: Acoustic(model, foresight.levels, summary).eval(),
+        VOCODER.name: voice.eval(),
     }

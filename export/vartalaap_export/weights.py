@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 
 from vartalaap_export.kokoro.frames import FrameModel
 from vartalaap_export.kokoro.generator import Generator
@@ -78,8 +78,14 @@ def load_kokoro(onnx_file: Path) -> Kokoro:
         model = Kokoro()
     published = _published_weights(onnx.load(onnx_file).graph)
     weights = {_our_name(name): torch.tensor(array).contiguous() for name, array in published}
-    model.load_state_dict({name: weights[name] for name in model.state_dict()}, assign=True)
+    shaped = {name: _shaped(weights[name], ours) for name, ours in model.state_dict().items()}
+    model.load_state_dict(shaped, assign=True)
     return model.eval().requires_grad_(False)
+
+
+def _shaped(weight: Tensor, ours: Tensor) -> Tensor:
+    """Most convolutions are matrices here, with one tap's channels after another's."""
+    return weight if weight.ndim == ours.ndim else weight.transpose(1, 2).flatten(1)
 
 
 def _our_name(name: str) -> str:

@@ -21,7 +21,7 @@ TIMBRE_WIDTH = 128
 STYLE_WIDTH = 2 * TIMBRE_WIDTH
 ENCODING_WIDTH = 1024
 # What the acoustic model tells the vocoder for each step, and for the chunk as a whole.
-FEATURE_WIDTH = 514
+FEATURE_WIDTH = 515
 SUMMARY_WIDTH = 256
 CONDITION_WIDTH = TIMBRE_WIDTH + SUMMARY_WIDTH
 

@@ -39,8 +39,8 @@ def test_matches_the_published_model(kokoro, published, voices, monkeypatch, voi
 
     ours = speak_whole(kokoro, ids, style)
     assert ours.durations.tolist() == durations.tolist()
-    np.testing.assert_allclose(ours.features[:HIDDEN], hidden, atol=5e-3)
-    our_source = kokoro.generator.source(*ours.features[None, HIDDEN:].split(1, dim=1))[0]
+    np.testing.assert_allclose(ours.features.T[:HIDDEN], hidden, atol=5e-3)
+    our_source = kokoro.generator.source(*ours.features.T[None, HIDDEN : HIDDEN + 2].split(1, dim=1))[0]
     assert np.abs(our_source[:BINS].numpy() - source[:BINS]).mean() < 2e-3
     # The published file's angles are rounding noise in bins with no energy, and that alone moves the
     # sound by about 0.9 dB. Given the same angles, the two agree to the sample.

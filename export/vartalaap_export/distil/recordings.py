@@ -67,7 +67,7 @@ def record_into(files: Iterable[Path], teacher: Kokoro, published: Mapping[str, 
 
 def _record(prompt: Prompt, teacher: Kokoro) -> Recording:
     sentence = prompt.spoken_by(teacher)
-    features, levels = sentence.features.T, sentence.levels.numpy()
+    features, levels = sentence.features, sentence.levels.numpy()
     speech = speech_steps(levels.astype(np.float32), room=len(levels))
     return Recording(
         features[:, :HIDDEN].half().contiguous(),

@@ -51,7 +51,7 @@ def _fit_foresight(prompts: list[Prompt], settings: Settings) -> None:
     torch.manual_seed(0)
     model = load_kokoro(weights_file(settings))
     examples = [
-        example_for(prompt, model, settings.cache / "fit")
+        example_for(prompt, model, settings.cache / "fit-examples")
         for prompt in track(prompts, "Speaking whole sentences", console=console)
     ]
     foresight = Foresight()

@@ -17,11 +17,11 @@ HELD_OUT_STEPS = 5000
 
 def fit_levels(probe: LevelProbe, examples: Sequence[Example]) -> float:
     """Returns the mean error in dB on steps that it did not train on."""
-    features = torch.cat([example.features for example in examples], dim=1).T.contiguous()
+    features = torch.cat([example.features for example in examples])
     levels = torch.cat([example.levels for example in examples]).clamp(min=SILENT_DB)
 
     def error(steps: torch.Tensor) -> torch.Tensor:
-        predicted: torch.Tensor = probe(features[steps].float().transpose(1, 2), torch.ones(()))
+        predicted: torch.Tensor = probe(features[steps].float(), torch.ones(1, 1, 1))
         # A crop's ends lack their context.
         return (predicted - levels[steps])[:, 2:-2].abs().mean()
 

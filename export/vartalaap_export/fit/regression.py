@@ -53,7 +53,7 @@ def fit_statistics(
 
 def _clues(generator: Generator, example: Example) -> Tensor:
     features = example.features.float()[None]
-    return find_clues(generator, features, example.timbre[None], torch.ones_like(features[:, :1]))
+    return find_clues(generator, features, example.timbre[None], torch.ones_like(features[:, :, :1]))
 
 
 def _importance(generator: Generator) -> Tensor:

@@ -1,1 +1,1 @@
-"""The network, defined once. Tensors are (batch, channels, time) unless a comment says otherwise."""
+"""The network, defined once. Tensors are (batch, time, channels), but the generator's have time last."""

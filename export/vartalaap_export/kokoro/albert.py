@@ -31,12 +31,12 @@ class Albert(nn.Module):
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         positions = self.positions(torch.arange(ids.shape[1], device=ids.device))
         x = self.widen(self.embedding_norm(self.symbols(ids) + positions + self.segments.weight[0]))
-        ignore_padding = (mask[:, None] - 1) * 1e4
+        ignore_padding = (mask.transpose(1, 2)[:, None] - 1) * 1e4
         for _ in range(REPEATS):
             x = self.attention_norm(x + self._attend(x, ignore_padding))
             x = self.output_norm(x + self.contract(F.gelu(self.expand(x), approximate="tanh")))
         narrowed: Tensor = self.narrow(x)
-        return narrowed.transpose(1, 2)
+        return narrowed
 
     def _attend(self, x: Tensor, bias: Tensor) -> Tensor:
         query, key, value = (

@@ -2,9 +2,16 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
-from vartalaap_export.kokoro.layers import STYLE, BiLstm, StyledBlock, masked_mean, padding_mask, repeated
+from vartalaap_export.kokoro.layers import (
+    STYLE,
+    BiLstm,
+    StyledBlock,
+    masked_mean,
+    padding_mask,
+    picked,
+    repeated,
+)
 from vartalaap_export.kokoro.phonemes import with_style
 from vartalaap_export.kokoro.source import running_phase
 
@@ -20,7 +27,7 @@ class Curve(nn.Module):
         self.blocks = nn.ModuleList(
             [StyledBlock(512, 512), StyledBlock(512, 256, upsample=True), StyledBlock(256, 256)]
         )
-        self.project = nn.Conv1d(256, 1, 1)
+        self.project = nn.Linear(256, 1)
 
     def forward(self, x: Tensor, style: Tensor, mask: Tensor) -> Tensor:
         for block in self.blocks:
@@ -40,16 +47,11 @@ def bend(pitch: Tensor, semitones: Tensor, pitch_range: Tensor) -> Tensor:
 
 def hurried(x: Tensor, mask: Tensor, hurry: Tensor) -> tuple[Tensor, Tensor]:
     """Reads each row `hurry` times as fast, between steps where need be. What is freed becomes padding."""
-    last = mask.sum(2) - 1
-    positions = torch.arange(x.shape[2], device=x.device) * hurry
-    first_rows = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[2]
-    steps = x.transpose(1, 2).flatten(0, 1)
-    before, after = (
-        F.embedding(first_rows + torch.minimum(positions.floor() + ahead, last).long(), steps)
-        for ahead in (0, 1)
-    )
+    last = mask.sum(1) - 1
+    positions = torch.arange(x.shape[1], device=x.device) * hurry
+    before, after = (picked(x, torch.minimum(positions.floor() + ahead, last).long()) for ahead in (0, 1))
     between = before + (after - before) * (positions - positions.floor())[:, :, None]
-    return between.transpose(1, 2), (positions <= last)[:, None].to(mask.dtype)
+    return between, (positions <= last)[:, :, None].to(mask.dtype)
 
 
 class FrameModel(nn.Module):
@@ -60,7 +62,7 @@ class FrameModel(nn.Module):
         self.energy = Curve()
         self.pitch_per_frame = nn.Conv1d(1, 1, 3, stride=2, padding=1)
         self.energy_per_frame = nn.Conv1d(1, 1, 3, stride=2, padding=1)
-        self.reminder = nn.Conv1d(512, 64, 1)
+        self.reminder = nn.Linear(512, 64)
         self.encode = StyledBlock(514, 1024)
         self.decode = nn.ModuleList(
             [*(StyledBlock(1090, 1024) for _ in range(3)), StyledBlock(1090, 512, upsample=True)]
@@ -78,21 +80,23 @@ class FrameModel(nn.Module):
         """Returns the features, two steps a frame, and their mask.
 
         `encodings` is (batch, frames, 1024) and `semitones` (batch, frames).
-        The features are 512 hidden channels, then the pitch in Hz, then its phase in cycles.
+        The features are 512 hidden channels, the pitch in Hz, its phase in cycles, and the step's number.
         """
         timbre, prosody_style = style[:, :STYLE], style[:, STYLE:]
-        prosody, content = encodings.transpose(1, 2).chunk(2, dim=1)
+        prosody, content = encodings.chunk(2, dim=2)
         mask = padding_mask(lengths, semitones)
 
         prosody = self.lstm(with_style(prosody, prosody_style), mask)
         pitch = self.pitch(prosody, prosody_style, mask)
-        pitch = bend(pitch, repeated(semitones[:, None]), pitch_range[:, None])
+        pitch = bend(pitch, repeated(semitones[:, :, None]), pitch_range[:, None])
         energy = self.energy(prosody, prosody_style, mask)
 
-        curves = [self.pitch_per_frame(pitch), self.energy_per_frame(energy)]
-        x, mask = self.encode(torch.cat([content, *curves], dim=1), timbre, mask)
-        reminders = torch.cat([self.reminder(content), *curves], dim=1)
+        curves = [self.pitch_per_frame(pitch.transpose(1, 2)), self.energy_per_frame(energy.transpose(1, 2))]
+        curves = [curve.transpose(1, 2) for curve in curves]
+        x, mask = self.encode(torch.cat([content, *curves], dim=2), timbre, mask)
+        reminders = torch.cat([self.reminder(content), *curves], dim=2)
         for block in self.decode:
-            x, mask = block(torch.cat([x, reminders], dim=1), timbre, mask)
-        x, mask = hurried(torch.cat([x, pitch], dim=1), mask, hurry)
-        return torch.cat([x, running_phase(x[:, -1:])], dim=1), mask
+            x, mask = block(torch.cat([x, reminders], dim=2), timbre, mask)
+        x, mask = hurried(torch.cat([x, pitch], dim=2), mask, hurry)
+        phase = running_phase(x[:, :, -1])[:, :, None]
+        return torch.cat([x, phase, torch.ones_like(phase).cumsum(1) - 1], dim=2), mask

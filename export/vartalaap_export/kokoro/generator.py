@@ -132,8 +132,8 @@ class Generator(nn.Module):
         self.synthesis = Synthesis()
 
     def forward(self, features: Tensor, activate: Activate, windowed: bool) -> Tensor:
-        """Samples (batch, time). A window has `CONTEXT_STEPS` more on each side than it gives."""
-        x, pitch, phase = torch.split(features, [HIDDEN, 1, 1], dim=1)
+        """From (batch, steps, channels) to samples. A window has `CONTEXT_STEPS` more on each side than it gives."""
+        x, pitch, phase, _ = torch.split(features.transpose(1, 2), [HIDDEN, 1, 1, 1], dim=1)
         with torch.autocast(features.device.type, enabled=False):
             source = self.source(pitch, phase)
         for stage, margins in zip(self.stages, WINDOW_MARGINS, strict=True):

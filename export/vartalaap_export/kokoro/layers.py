@@ -1,4 +1,7 @@
-"""Layers that ignore padding, so that a row's result does not depend on its neighbours in a batch."""
+"""Layers that ignore padding, so that a row's result does not depend on its neighbours in a batch.
+
+Their tensors are (batch, time, channels), which makes every large layer a plain matrix product.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -12,19 +15,25 @@ EPSILON = 1e-5
 
 
 def padding_mask(lengths: Tensor, like: Tensor) -> Tensor:
-    """Ones over each row's real positions along the last axis of `like`: (batch, 1) to (batch, 1, time)."""
-    positions = torch.arange(like.shape[-1], device=like.device)
-    return (positions < lengths)[:, None].to(like.dtype)
+    """Ones over each row's real positions in `like`, which is (batch, time): (batch, time, 1)."""
+    positions = torch.arange(like.shape[1], device=like.device)
+    return (positions < lengths)[:, :, None].to(like.dtype)
 
 
 def repeated(x: Tensor, times: int = 2) -> Tensor:
     """Each position so many times over. TensorRT cannot compile `interpolate` after an LSTM."""
-    return x[..., None].expand(-1, -1, -1, times).flatten(2)
+    return x[:, :, None].expand(-1, -1, times, -1).flatten(1, 2)
+
+
+def picked(x: Tensor, positions: Tensor) -> Tensor:
+    """Each row at its own `positions`, which are (batch, n)."""
+    row_starts = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[1]
+    return F.embedding(row_starts + positions, x.flatten(0, 1))
 
 
 def masked_mean(x: Tensor, mask: Tensor) -> Tensor:
-    weights = mask / mask.sum(-1, keepdim=True).clamp(min=1)
-    return x @ weights.transpose(1, 2)
+    weights = mask / mask.sum(1, keepdim=True).clamp(min=1)
+    return weights.transpose(1, 2) @ x
 
 
 def masked_moments(x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
@@ -34,26 +43,39 @@ def masked_moments(x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
     return mean, (masked_mean(centred * centred, mask) + EPSILON).sqrt()
 
 
+class Convolution(nn.Module):
+    """A matrix product over each position's neighbours, since runtimes do those far faster in 8 bits."""
+
+    def __init__(self, channels: int, out_channels: int, kernel: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(out_channels, kernel * channels))
+        self.bias = nn.Parameter(torch.empty(out_channels))
+        self.kernel = kernel
+
+    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+        batch, length = x.shape[:2]
+        taps = torch.arange(self.kernel, device=x.device) - self.kernel // 2
+        places = torch.arange(length, device=x.device)[:, None] + taps
+        real = (places >= 0) & (places < mask.long().sum(1, keepdim=True))
+        # Row 0 is zeros, and stands for all that lies beyond the ends.
+        rows = (1 + torch.arange(batch, device=x.device)[:, None, None] * length + places) * real
+        flat = x.flatten(0, 1)
+        neighbours = F.embedding(rows, torch.cat([torch.zeros_like(flat[:1]), flat]))
+        return F.linear(neighbours.flatten(2), self.weight, self.bias)
+
+
 class BiLstm(nn.Module):
     """Two one-way LSTMs. Each row is reversed within its own length, which needs no packed sequences."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.onward = nn.LSTM(channels, 256)
-        self.backward = nn.LSTM(channels, 256)
+        self.onward = nn.LSTM(channels, 256, batch_first=True)
+        self.backward = nn.LSTM(channels, 256, batch_first=True)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        x = x.permute(2, 0, 1)
-        batch = torch.arange(x.shape[1], device=x.device)
-        positions = torch.arange(x.shape[0], device=x.device)[:, None]
-        mirrored = (mask.long().sum((1, 2)) - 1 - positions).clamp(min=0)
-        rows = mirrored * x.shape[1] + batch
-
-        def reverse(sequence: Tensor) -> Tensor:
-            return F.embedding(rows, sequence.flatten(0, 1))
-
-        both = torch.cat([self.onward(x)[0], reverse(self.backward(reverse(x))[0])], dim=2)
-        return both.permute(1, 2, 0)
+        mirrored = (mask.long().sum(1) - 1 - torch.arange(x.shape[1], device=x.device)).clamp(min=0)
+        backward = picked(self.backward(picked(x, mirrored))[0], mirrored)
+        return torch.cat([self.onward(x)[0], backward], dim=2)
 
 
 class StyleAffine(nn.Linear):
@@ -64,8 +86,8 @@ class StyleAffine(nn.Linear):
         self.channels = channels
 
     def gain_and_offset(self, style: Tensor) -> tuple[Tensor, Tensor]:
-        both = self(style)[:, :, None]
-        return 1 + both[:, : self.channels], both[:, self.channels :]
+        both = self(style)[:, None]
+        return 1 + both[:, :, : self.channels], both[:, :, self.channels :]
 
     def scale_and_shift(self, style: Tensor, mean: Tensor, deviation: Tensor) -> tuple[Tensor, Tensor]:
         """Normalising and styling as one step."""
@@ -81,7 +103,7 @@ class StyledLayerNorm(nn.Module):
 
     def forward(self, x: Tensor, style: Tensor) -> Tensor:
         gain, offset = self.affine.gain_and_offset(style)
-        return F.layer_norm(x.transpose(1, 2), [self.affine.channels]).transpose(1, 2) * gain + offset
+        return F.layer_norm(x, [self.affine.channels]) * gain + offset
 
 
 class StyledInstanceNorm(nn.Module):
@@ -100,22 +122,22 @@ class StyledBlock(nn.Module):
     def __init__(self, channels: int, out_channels: int, upsample: bool = False) -> None:
         super().__init__()
         self.norm1 = StyledInstanceNorm(channels)
-        self.conv1 = nn.Conv1d(channels, out_channels, 3, padding=1)
+        self.conv1 = Convolution(channels, out_channels, 3)
         self.norm2 = StyledInstanceNorm(out_channels)
-        self.conv2 = nn.Conv1d(out_channels, out_channels, 3, padding=1)
+        self.conv2 = Convolution(out_channels, out_channels, 3)
         self.shortcut = (
-            nn.Identity() if channels == out_channels else nn.Conv1d(channels, out_channels, 1, bias=False)
+            nn.Identity() if channels == out_channels else nn.Linear(channels, out_channels, bias=False)
         )
         self.upsample = Doubler(channels) if upsample else None
 
     def forward(self, x: Tensor, style: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         shortcut = self.shortcut(x)
-        x = F.leaky_relu(self.norm1(x, style, mask), 0.2) * mask
+        x = F.leaky_relu(self.norm1(x, style, mask), 0.2)
         if self.upsample is not None:
+            x = self.upsample(x * mask)
             shortcut, mask = repeated(shortcut), repeated(mask)
-            x = self.upsample(x) * mask
-        x = F.leaky_relu(self.norm2(self.conv1(x), style, mask), 0.2) * mask
-        return (self.conv2(x) + shortcut) * 0.5**0.5, mask
+        x = F.leaky_relu(self.norm2(self.conv1(x, mask), style, mask), 0.2)
+        return (self.conv2(x, mask) + shortcut) * 0.5**0.5, mask
 
 
 class Doubler(nn.Module):
@@ -126,11 +148,11 @@ class Doubler(nn.Module):
 
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.empty(channels, 1, 3))
+        self.weight = nn.Parameter(torch.empty(channels, 3))
         self.bias = nn.Parameter(torch.empty(channels))
 
     def forward(self, x: Tensor) -> Tensor:
-        following = torch.cat([x[:, :, 1:], torch.zeros_like(x[:, :, :1])], dim=2)
-        even = x * self.weight[:, :, 1]
-        odd = x * self.weight[:, :, 2] + following * self.weight[:, :, 0]
-        return torch.stack([even, odd], dim=3).flatten(2) + self.bias[:, None]
+        following = torch.cat([x[:, 1:], torch.zeros_like(x[:, :1])], dim=1)
+        even = x * self.weight[:, 1]
+        odd = x * self.weight[:, 2] + following * self.weight[:, 0]
+        return torch.stack([even, odd], dim=2).flatten(1, 2) + self.bias

@@ -5,11 +5,11 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vartalaap_export.kokoro.albert import SYMBOLS, Albert
-from vartalaap_export.kokoro.layers import STYLE, BiLstm, StyledLayerNorm, padding_mask
+from vartalaap_export.kokoro.layers import STYLE, BiLstm, Convolution, StyledLayerNorm, padding_mask
 
 
 def with_style(x: Tensor, style: Tensor) -> Tensor:
-    return torch.cat([x, style[:, :, None].expand(-1, -1, x.shape[2])], dim=1)
+    return torch.cat([x, style[:, None].expand(-1, x.shape[1], -1)], dim=2)
 
 
 class ContentEncoder(nn.Module):
@@ -18,14 +18,14 @@ class ContentEncoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.symbols = nn.Embedding(SYMBOLS, 512)
-        self.convs = nn.ModuleList(nn.Conv1d(512, 512, 5, padding=2) for _ in range(3))
+        self.convs = nn.ModuleList(Convolution(512, 512, 5) for _ in range(3))
         self.norms = nn.ModuleList(nn.LayerNorm(512) for _ in range(3))
         self.lstm = BiLstm(512)
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
-        x: Tensor = self.symbols(ids).transpose(1, 2)
+        x: Tensor = self.symbols(ids)
         for conv, norm in zip(self.convs, self.norms, strict=True):
-            x = F.leaky_relu(norm(conv(x * mask).transpose(1, 2)), 0.2).transpose(1, 2)
+            x = F.leaky_relu(norm(conv(x, mask)), 0.2)
         content: Tensor = self.lstm(x, mask)
         return content
 
@@ -48,5 +48,5 @@ class PhonemeModel(nn.Module):
         for lstm, norm in zip(self.lstms, self.norms, strict=True):
             prosody = norm(lstm(with_style(prosody, prosody_style), mask), prosody_style)
         timing = self.duration_lstm(with_style(prosody, prosody_style), mask)
-        durations = self.duration_votes(timing.transpose(1, 2)).sigmoid().sum(-1)
-        return torch.cat([prosody, self.content(ids, mask)], dim=1).transpose(1, 2), durations
+        durations = self.duration_votes(timing).sigmoid().sum(-1)
+        return torch.cat([prosody, self.content(ids, mask)], dim=2), durations
