@@ -1,4 +1,4 @@
-"""Exports the three graphs that Triton serves: `python -m vartalaap_export.graphs WEIGHTS VOCODER FOLDER`."""
+"""Exports the three graphs that a CPU serves: `python -m vartalaap_export.graphs WEIGHTS VOCODER FOLDER`."""
 
 import sys
 import warnings
@@ -11,7 +11,8 @@ from rich.progress import track
 from torch import nn
 
 from vartalaap.console import console
-from vartalaap_engine.contract import NETWORKS, Model, VocoderName
+from vartalaap_engine.contract import NETWORKS, VOCODER, Model, VocoderName
+from vartalaap_export.quantise import quantise
 from vartalaap_export.served import load_networks
 
 OPSET = 20
@@ -22,7 +23,10 @@ def export_graphs(weights: Path, vocoder: VocoderName, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     modules = load_networks(weights, vocoder)
     for network in track(NETWORKS, "Building the models", console=console):
-        export_graph(network, modules[network.name], folder / f"{network.name}.onnx")
+        export_graph(network, modules[network.name], file := folder / f"{network.name}.onnx")
+        # With a scale for each call, a vocoder's windows would no longer join exactly.
+        if network is not VOCODER:
+            quantise(file)
 
 
 def export_graph(network: Model, module: nn.Module, file: Path) -> None:
