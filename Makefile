@@ -1,28 +1,38 @@
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --constraint constraints.txt
 
-.PHONY: run test lint bench quality fit serving
+.PHONY: run test lint bench quality gate fit distil serving
 
 run: serving
 	@exec $(BIN)/vartalaap serve
 
-test: serving .venv/.test .venv-judges/.ready
-	@scripts/system-packages curl ffmpeg opus-tools postgresql
-	@command -v node >/dev/null || scripts/system-packages nodejs
+test: serving .venv/.test .venv-judges/.ready .venv-clients/.ready
+	@scripts/system-packages curl ffmpeg opus-tools postgresql docker-compose shellcheck
+	@command -v npm >/dev/null || scripts/system-packages nodejs npm
+	@command -v chromium >/dev/null || scripts/system-packages chromium
 	$(BIN)/pytest
 
-lint: .venv/.test
+lint: .venv/.test .venv-clients/.ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	cd clients && ../.venv-clients/bin/mypy
 
-# Speed beside kokoro-onnx. Run it on an idle machine.
+# Speed beside kokoro-onnx and Piper. Run it on an idle machine.
 bench: serving .venv/.test .venv-peers/.ready
 	$(BIN)/python -m perf.speed
 
 # The report on every voice. Options go in ARGS: `make quality ARGS=--quick`.
 quality: serving .venv/.test .venv-judges/.ready
 	$(BIN)/python -m perf.with_server .venv-judges/bin/python -m perf.quality $(ARGS)
+
+# The served speech against the full model's: `VARTALAAP_VOCODER=fast make gate`.
+gate: serving .venv/.test .venv-judges/.ready
+	$(BIN)/python -m perf.gate $(ARGS)
+
+# Trains the fast vocoder. It needs a C++ compiler, and goes on from where it was stopped.
+distil: serving
+	$(BIN)/python -m vartalaap_export.distil $(ARGS)
 
 # Refits all that depends on the voices: the streaming statistics, the level probe and loudness.
 fit: serving
@@ -44,6 +54,11 @@ serving: .venv/.ready
 .venv-judges/.ready: perf/requirements-judges.txt
 	scripts/new-venv .venv-judges --with-torch
 	perf/judges/install.sh .venv-judges
+	@touch $@
+
+.venv-clients/.ready: clients/requirements-test.txt clients/pyproject.toml
+	scripts/new-venv .venv-clients
+	.venv-clients/bin/pip install --quiet --requirement $< --editable './clients[pipecat,livekit]'
 	@touch $@
 
 .venv-peers/.ready: perf/requirements-peers.txt

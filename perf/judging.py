@@ -14,6 +14,7 @@ from scipy.io import wavfile
 from vartalaap_engine.contract import SAMPLE_RATE
 
 ROOT = Path(__file__).parents[1]
+JUDGES_PYTHON = ROOT / ".venv-judges" / "bin" / "python"
 
 
 def ask_judge(clips: Sequence[NDArray[np.float32]], *arguments: str) -> list[Any]:
@@ -22,5 +23,5 @@ def ask_judge(clips: Sequence[NDArray[np.float32]], *arguments: str) -> list[Any
         files = [Path(folder, f"{number}.wav") for number in range(len(clips))]
         for file, clip in zip(files, clips, strict=True):
             wavfile.write(file, SAMPLE_RATE, np.rint(clip.clip(-1, 1) * 32767).astype(np.int16))
-        command = [ROOT / ".venv-judges" / "bin" / "python", "-m", "perf.judges", *arguments, *files]
+        command = [JUDGES_PYTHON, "-m", "perf.judges", *arguments, *files]
         return list(json.loads(subprocess.check_output(command, cwd=ROOT)))

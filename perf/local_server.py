@@ -97,7 +97,9 @@ class LocalServer:
     @contextmanager
     def running(self, *options: str) -> Iterator[subprocess.Popen[bytes]]:
         with self.log.open("wb") as log:
-            process = subprocess.Popen([COMMAND, "serve", *options], env=self.environment(), stdout=log, stderr=log)
+            process = subprocess.Popen(
+                [COMMAND, "serve", *options], env=self.environment(), stdout=log, stderr=log
+            )
         try:
             deadline = time.monotonic() + START_SECONDS
             while "curl" not in self.log.read_text():

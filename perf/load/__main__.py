@@ -39,7 +39,9 @@ def target(url: str | None, key: str) -> Iterator[Api]:
 @click.option("--rates", type=numbers, default="", help="Poisson arrivals a second, such as 1,5,20.")
 @click.option("--listeners", type=numbers, default="", help="Each plays in real time, and then asks again.")
 @click.option("--callers", type=numbers, default="", help="Each asks again as soon as all has come.")
-@click.option("--pause", type=click.FloatRange(0), default=0.0, help="A listener's mean silence between turns.")
+@click.option(
+    "--pause", type=click.FloatRange(0), default=0.0, help="A listener's mean silence between turns."
+)
 @click.option("--socket", is_flag=True, help="Use the WebSocket and not REST.")
 @click.option("--texts", type=click.Choice(list(TEXTS)), default="sentences")
 @click.option("--seconds", type=click.IntRange(RAMP_SECONDS + 1), default=25, help="Of each run.")

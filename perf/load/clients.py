@@ -97,7 +97,9 @@ class Client:
     async def _over_socket(self, request: dict[str, str]) -> AsyncIterator[int]:
         while self._idle and self._idle[-1].closed:
             self._idle.pop()
-        socket = self._idle.pop() if self._idle else await self._session.ws_connect(self._url + "/v1/tts/stream")
+        socket = (
+            self._idle.pop() if self._idle else await self._session.ws_connect(self._url + "/v1/tts/stream")
+        )
         await socket.send_json(request)
         while True:
             message = await socket.receive(PATIENCE_SECONDS)

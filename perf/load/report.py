@@ -71,7 +71,9 @@ def save(folder: Path, summaries: Sequence[Summary], records: Sequence[Record]) 
     places = np.arange(len(summaries))
     faults.bar(places - 0.2, [summary.stalls for summary in summaries], 0.4, label="stalls", color="black")
     faults.bar(places + 0.2, [summary.refused for summary in summaries], 0.4, label="503s", color="grey")
-    faults.set(ylabel="calls", ylim=(0, None), xticks=places, xticklabels=[each.traffic for each in summaries])
+    faults.set(
+        ylabel="calls", ylim=(0, None), xticks=places, xticklabels=[each.traffic for each in summaries]
+    )
     spread.set(xlabel="first audio, ms", ylabel="% of calls", xscale="log")
     over_time.set(xlabel="seconds", ylabel="first audio, ms", yscale="log")
     throughput.set(xlabel="seconds", ylabel="audio seconds per second", ylim=(0, None))

@@ -74,7 +74,10 @@ def _drive_share(url: str, key: str, traffic: Traffic, record: Record, number: i
                 due = call.plays_until + chance.uniform(0, 2 * traffic.pause_s)
 
     async def run() -> None:
-        async with aclosing(Client(url, key, traffic.over_socket, record)) as client, asyncio.TaskGroup() as calls:
+        async with (
+            aclosing(Client(url, key, traffic.over_socket, record)) as client,
+            asyncio.TaskGroup() as calls,
+        ):
             if traffic.kind == "rate":
                 await arrive(client, calls)
             else:

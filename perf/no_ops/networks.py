@@ -40,7 +40,9 @@ def durations(batch: Tensors) -> Tensors:
 def acoustic(batch: Tensors) -> Tensors:
     rows, frames = batch["semitones"].shape
     steps = np.arange(frames * FRAME_STEPS)
-    speech = (steps >= OPENING_FRAMES * FRAME_STEPS - 1) & (steps < batch["length"] * FRAME_STEPS - CLOSING_STEPS)
+    speech = (steps >= OPENING_FRAMES * FRAME_STEPS - 1) & (
+        steps < batch["length"] * FRAME_STEPS - CLOSING_STEPS
+    )
     return {
         "features": _blank(rows, len(steps), FEATURE_WIDTH),
         "condition": _blank(rows, CONDITION_WIDTH),

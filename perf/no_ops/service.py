@@ -31,7 +31,9 @@ def no_op_engine(folder: Path, **settings: Any) -> Iterator[Triton]:
 
 
 @contextmanager
-def frontend_of(triton: Triton, home: Path, **settings: Any) -> Iterator[tuple[LocalServer, subprocess.Popen[bytes]]]:
+def frontend_of(
+    triton: Triton, home: Path, **settings: Any
+) -> Iterator[tuple[LocalServer, subprocess.Popen[bytes]]]:
     server = LocalServer(home, {"engine_url": triton.address, "workers": 1} | settings)
     with server.running() as process:
         yield server, process

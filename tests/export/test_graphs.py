@@ -1,42 +1,65 @@
-"""The exported graphs, on ONNX Runtime and under TensorRT's parser."""
+"""The networks as they are served: in torch, and exported for ONNX Runtime."""
 
 from itertools import pairwise
 
+import msgspec
 import numpy as np
 import pytest
+import torch
 
+from perf.fidelity import MEAN_DB, QUIET_DB, WORST_DB, compare
+from vartalaap.downloads import weights_file
 from vartalaap.engine.graphs import built_graphs
 from vartalaap.text.vocabulary import phoneme_ids
-from vartalaap_engine.contract import ACOUSTIC, CONTEXT_STEPS, DURATIONS, NETWORKS, STEP_SAMPLES, VOCODER
+from vartalaap_engine.contract import ACOUSTIC, DURATIONS, NETWORKS, STEP_SAMPLES, VOCODER
 from vartalaap_engine.networks import Chunk, FrameCapError, compose, vocode
 from vartalaap_engine.onnx_session import open_session
 from vartalaap_engine.timing import Delivery, hurried_steps
+from vartalaap_export.kokoro.generator import HIDDEN
+from vartalaap_export.served import load_networks
 
 PHONEMES = ["sˈɪks bˈɑksᵻz lˈɛft ðə dˈipO.", "jˈɛs."]
 
 
-@pytest.fixture(scope="module")
-def sessions(settings):
-    return {
-        model.name: open_session(str(built_graphs(settings) / f"{model.name}.onnx"), 2) for model in NETWORKS
-    }
+@pytest.fixture(scope="module", params=["full", "fast"])
+def vocoder(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def run(sessions):
+def networks(settings, vocoder):
+    return load_networks(weights_file(settings), vocoder)
+
+
+@pytest.fixture(scope="module")
+def in_torch(networks):
+    def run(model, batch):
+        outputs = networks[model.name](*map(torch.tensor, batch.values()))
+        return [output.numpy() for output in (outputs if isinstance(outputs, tuple) else [outputs])]
+
+    return batched(run)
+
+
+@pytest.fixture(scope="module")
+def in_onnx(settings, vocoder):
+    folder = built_graphs(msgspec.structs.replace(settings, vocoder=vocoder))
+    sessions = {model.name: open_session(str(folder / f"{model.name}.onnx"), 1) for model in NETWORKS}
+    return batched(lambda model, batch: sessions[model.name].run(list(model.outputs), batch))
+
+
+def batched(run):
     """Runs rows of unequal lengths as one batch. The padding is not zero, so that a leak shows."""
 
-    def run(model, *rows):
+    def infer(model, rows):
         batch = {}
         for name, tensor in model.inputs.items():
             shape = np.max([row[name].shape for row in rows], axis=0)
             batch[name] = np.full([len(rows), *shape], 7, tensor.dtype)
             for padded, row in zip(batch[name], rows, strict=True):
                 padded[: len(row[name])] = row[name]
-        outputs = sessions[model.name].run(list(model.outputs), batch)
-        return [dict(zip(model.outputs, row, strict=True)) for row in zip(*outputs, strict=True)]
+        return [dict(zip(model.outputs, row, strict=True)) for row in zip(*run(model, batch), strict=True)]
 
-    return run
+    return infer
 
 
 def chunk(voice, phonemes, max_seconds=30, speed=1):
@@ -45,23 +68,23 @@ def chunk(voice, phonemes, max_seconds=30, speed=1):
 
 
 @pytest.fixture(scope="module")
-def calls(run, voices):
+def calls(in_torch, voices):
     """Each network's inputs for a long chunk and a short one, in different voices and speeds."""
-    calls = {model.name: [] for model in NETWORKS}
+    calls = {}
 
-    def infer(model, inputs):
-        calls[model.name].append(inputs)
-        return run(model, inputs)[0]
+    def infer(model, rows):
+        calls[model.name] = rows
+        return in_torch(model, rows)
 
-    for voice, phonemes, steps, speed in [("kiara", PHONEMES[0], 28, 1), ("sahil", PHONEMES[1], 8, 1.6)]:
-        vocode(infer, compose(infer, chunk(voices[voice], phonemes, speed=speed)), range(steps))
+    chunks = [chunk(voices["kiara"], PHONEMES[0]), chunk(voices["sahil"], PHONEMES[1], speed=1.6)]
+    vocode(infer, list(zip(compose(infer, chunks), [range(28), range(8)], strict=True)))
     return calls
 
 
 @pytest.mark.parametrize("model", NETWORKS, ids=lambda model: model.name)
-def test_a_row_does_not_depend_on_its_neighbours(run, calls, model):
-    for row, together in zip(calls[model.name], run(model, *calls[model.name]), strict=True):
-        for name, alone in run(model, row)[0].items():
+def test_a_row_does_not_depend_on_its_neighbours(in_torch, calls, model):
+    for row, together in zip(calls[model.name], in_torch(model, calls[model.name]), strict=True):
+        for name, alone in in_torch(model, [row])[0].items():
             real = len(alone)
             if model is not VOCODER and name != "condition":
                 real = hurried_steps(*row["length"], *row["hurry"]) if model is ACOUSTIC else row["length"][0]
@@ -70,44 +93,48 @@ def test_a_row_does_not_depend_on_its_neighbours(run, calls, model):
             )
 
 
-def test_windows_join_into_exactly_the_whole(run, voices):
-    def infer(model, inputs):
-        return run(model, inputs)[0]
+def test_eight_bits_keep_the_durations_the_pitch_and_the_features(in_torch, in_onnx, calls):
+    (exact,), (rounded,) = (infer(DURATIONS, calls[DURATIONS.name][:1]) for infer in (in_torch, in_onnx))
+    assert np.abs(rounded["durations"] - exact["durations"]).mean() < 0.15
+    (exact,), (rounded,) = (infer(ACOUSTIC, calls[ACOUSTIC.name][:1]) for infer in (in_torch, in_onnx))
+    error = rounded["features"] - exact["features"]
+    assert np.median(np.abs(error[:, HIDDEN])) < 1
+    assert error[:, :HIDDEN].std() < 0.15 * exact["features"][:, :HIDDEN].std()
 
-    score = compose(infer, chunk(voices["kiara"], PHONEMES[0]))
-    whole = vocode(infer, score, range(score.steps))
+
+def test_the_exported_vocoder_is_torchs(in_torch, in_onnx, calls):
+    rows = calls[VOCODER.name]
+    exact, exported = (infer(VOCODER, rows)[0]["audio"] for infer in (in_torch, in_onnx))
+    assert (exported - exact).std() < 0.02 * exact.std()
+
+
+def test_windows_join_into_exactly_the_whole(in_onnx, voices):
+    (score,) = compose(in_onnx, [chunk(voices["kiara"], PHONEMES[0])])
+    (whole,) = vocode(in_onnx, [(score, range(score.steps))])
     edges = [0, 8, 36, 37, 90, score.steps]
-    joined = np.concatenate([vocode(infer, score, range(*edge)) for edge in pairwise(edges)])
+    joined = np.concatenate(vocode(in_onnx, [(score, range(*edge)) for edge in pairwise(edges)]))
     assert len(joined) == score.steps * STEP_SAMPLES
     assert np.abs(joined - whole).max() < 1e-4 < 0.1 < np.abs(whole).max()
 
 
-def test_a_chunk_over_its_budget_is_refused_before_the_frames_are_made(run, voices):
-    def infer(model, inputs):
+@pytest.mark.parametrize(
+    ("voice", "text"), [("saanvi", "हाँ। आपका काम हो गया।"), ("kiara", "Fine. Six boxes left.")]
+)
+def test_streamed_speech_is_the_teachers_with_only_silence_trimmed(
+    networks, vocoder, kokoro, voices, voice, text
+):
+    word, sentence = compare(networks, kokoro, voices[voice], text)
+    # The fast vocoder draws its own noise, and has a gate of its own for how it sounds.
+    allowance = {"full": 1, "fast": 3}[vocoder]
+    assert word.log_mel_db < allowance * WORST_DB
+    assert sentence.log_mel_db < allowance * MEAN_DB
+    assert max(word.edge_db, word.trimmed_db, sentence.edge_db, sentence.trimmed_db) < QUIET_DB
+
+
+def test_a_chunk_over_its_budget_is_refused_before_the_frames_are_made(in_torch, voices):
+    def infer(model, rows):
         assert model is DURATIONS
-        return run(model, inputs)[0]
+        return in_torch(model, rows)
 
-    with pytest.raises(FrameCapError):
-        compose(infer, chunk(voices["kiara"], PHONEMES[0], max_seconds=0.5))
-
-
-@pytest.mark.parametrize("model", NETWORKS, ids=lambda model: model.name)
-def test_tensorrt_parses_and_builds(settings, model):
-    trt = pytest.importorskip("tensorrt_rtx_bindings")
-    logger = trt.Logger(trt.Logger.ERROR)
-    builder = trt.Builder(logger)
-    network = builder.create_network(0)
-    parser = trt.OnnxParser(network, logger)
-    parsed = parser.parse_from_file(str(built_graphs(settings) / f"{model.name}.onnx"))
-    assert parsed, [str(parser.get_error(number)) for number in range(parser.num_errors)]
-
-    shortest = 2 * CONTEXT_STEPS + 4
-    profile, config = builder.create_optimization_profile(), builder.create_builder_config()
-    for name, tensor in model.inputs.items():
-        shapes = [
-            [batch, *(length if isinstance(size, str) else size for size in tensor.shape)]
-            for batch, length in [(1, shortest), (4, 64), (8, 128)]
-        ]
-        profile.set_shape(name, *shapes)
-    config.add_optimization_profile(profile)
-    assert builder.build_serialized_network(network, config) is not None
+    (refusal,) = compose(infer, [chunk(voices["kiara"], PHONEMES[0], max_seconds=0.5)])
+    assert isinstance(refusal, FrameCapError)

@@ -9,8 +9,8 @@ from rich.progress import track
 
 from vartalaap.console import console
 from vartalaap.downloads import weights_file
+from vartalaap.engine.backend import prepared_backend
 from vartalaap.engine.client import Engine
-from vartalaap.engine.graphs import built_graphs
 from vartalaap.engine.triton import running_triton
 from vartalaap.settings import Settings
 from vartalaap.voices import loudness
@@ -42,7 +42,7 @@ def main() -> None:
     for number in range(PROMPTS_PER_VOICE):
         prompts += [random_prompt(str(number), voice.recipe, published, BREVITY) for voice in voices]
     _fit_foresight(prompts, settings)
-    with running_triton(settings, built_graphs(settings)) as triton:
+    with running_triton(settings, prepared_backend(settings)) as triton:
         triton.wait_until_ready()
         asyncio.run(_fit_loudness(voices, triton.address))
 

@@ -132,7 +132,7 @@ class Generator(nn.Module):
         self.synthesis = Synthesis()
 
     def forward(self, features: Tensor, activate: Activate, windowed: bool) -> Tensor:
-        """From (batch, steps, channels) to samples. A window has `CONTEXT_STEPS` more on each side than it gives."""
+        """`features` have time first. A window has `CONTEXT_STEPS` more on each side than it gives."""
         x, pitch, phase, _ = torch.split(features.transpose(1, 2), [HIDDEN, 1, 1, 1], dim=1)
         with torch.autocast(features.device.type, enabled=False):
             source = self.source(pitch, phase)

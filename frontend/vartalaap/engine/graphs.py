@@ -47,5 +47,10 @@ def _sizes(folder: Path) -> str:
 
 def _sources_digest() -> str:
     export = Path(str(files("vartalaap_export")))
-    sources = [Path(contract.__file__), *export.glob("*.p[yt]"), *export.glob("kokoro/*.py"), *export.glob("student/*.p[yt]")]
+    sources = [
+        Path(contract.__file__),
+        *export.glob("*.p[yt]"),
+        *export.glob("kokoro/*.py"),
+        *export.glob("student/*.p[yt]"),
+    ]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).hexdigest()[:16]
