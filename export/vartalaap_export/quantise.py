@@ -27,4 +27,7 @@ def quantise(file: Path) -> None:
             and not node.name.startswith(EXACT)
         )
     ]
-    quantize_dynamic(model, file, ["MatMul", "LSTM"], per_channel=True, nodes_to_quantize=large)
+    # Weights get 7 bits, since on CPUs without VNNI the sum of two full products can overflow.
+    quantize_dynamic(
+        model, file, ["MatMul", "LSTM"], per_channel=True, reduce_range=True, nodes_to_quantize=large
+    )

@@ -8,8 +8,6 @@ def open_session(graph: str, threads: int) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = threads
     # The networks take turns on the same cores, so idle threads must not spin on them.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Without VNNI, products of signed and unsigned bytes would overflow. This swaps in a safe kernel there.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     # A plan is kept for every shape ever seen, and lengths vary without end.
     options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
