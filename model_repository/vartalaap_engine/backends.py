@@ -1,5 +1,6 @@
 """The three ways to run the networks under Triton, each as what it adds to their common config."""
 
+import shutil
 import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ class TensorRt(Backend):
     device: str | None = "cuda"
 
     def install(self, network: Model, version: Path) -> dict[str, Any]:
-        (version / "model.plan").symlink_to(self.plans / f"{network.name}.plan")
+        shutil.copy(self.plans / f"{network.name}.plan", version / "model.plan")
         profiles = [str(number) for number in range(len(PROFILES[network.name]))]
         return {
             "platform": "tensorrt_plan",

@@ -1,5 +1,6 @@
 """The TensorRT build, under TensorRT-RTX. It builds without a GPU, but cannot run what it has built."""
 
+import filecmp
 from itertools import pairwise
 
 import msgspec
@@ -104,7 +105,7 @@ def test_a_config_agrees_with_its_graph(plans, model, tmp_path):
     config = text_format.Parse((folder / "config.pbtxt").read_text(), ModelConfig())
     assert (config.platform, config.max_batch_size) == ("tensorrt_plan", MAX_ROWS[model.name])
     assert config.HasField("dynamic_batching")
-    assert (folder / "1" / "model.plan").samefile(plans / f"{model.name}.plan")
+    assert filecmp.cmp(folder / "1" / "model.plan", plans / f"{model.name}.plan", shallow=False)
     (instance,) = config.instance_group
     assert (instance.kind, list(instance.profile)) == (ModelInstanceGroup.KIND_GPU, ["0", "1"])
 
@@ -113,7 +114,8 @@ def test_a_config_agrees_with_its_graph(plans, model, tmp_path):
     network = trt.Builder(logger).create_network(0)
     parser = trt.OnnxParser(network, logger)
     assert parser.parse_from_file(str(plans / f"{model.name}.onnx"))
-    inputs = map(network.get_input, range(network.num_inputs))
+    inputs = list(map(network.get_input, range(network.num_inputs)))
+    assert not any(x.is_shape_tensor for x in inputs)
     outputs = map(network.get_output, range(network.num_outputs))
     for listed, parsed in [(config.input, inputs), (config.output, outputs)]:
         assert [(x.name, DataType.Name(x.data_type), [-1, *x.dims]) for x in listed] == [

@@ -45,7 +45,7 @@ class Toolkit:
     def run(self, model: Model, plan: bytes, profile: int, inputs: Tensors) -> Tensors:
         runtime = self._trt.Runtime(self._logger)
         engine = runtime.deserialize_cuda_engine(plan)
-        if not (context := engine and engine.create_execution_context()):
+        if engine is None or (context := engine.create_execution_context()) is None:
             raise SetupError(f"TensorRT {self.version} cannot load `{model.name}`. Its reasons are above.")
         stream = torch.cuda.current_stream().cuda_stream
         context.set_optimization_profile_async(profile, stream)
