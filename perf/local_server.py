@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import psutil
 import requests
 from websockets.sync.client import ClientConnection, connect
 
@@ -63,6 +64,18 @@ def answers(connection: ClientConnection) -> Iterator[Any]:
             return
 
 
+def alive(process: psutil.Process) -> bool:
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def triton_metric(url: str, model: str, name: str) -> int:
+    metrics = requests.get(url, timeout=30).text
+    return int(re.findall(rf'^nv_inference_{name}{{model="{model}".* (\d+)$', metrics, re.MULTILINE)[0])
+
+
 @dataclass
 class LocalServer:
     home: Path
@@ -87,22 +100,21 @@ class LocalServer:
         return Api(self.url, created.stdout.strip())
 
     def vocoder_metric(self, name: str) -> int:
-        metrics = requests.get(f"http://127.0.0.1:{self.settings['metrics_port']}/metrics", timeout=30).text
-        return int(re.findall(rf'^nv_inference_{name}{{model="vocoder".* (\d+)$', metrics, re.MULTILINE)[0])
+        return triton_metric(f"http://127.0.0.1:{self.settings['metrics_port']}/metrics", "vocoder", name)
 
     def merged_vocoder_calls(self) -> int:
         """Calls that Triton ran in another's batch."""
         return self.vocoder_metric("request_success") - self.vocoder_metric("exec_count")
 
     @contextmanager
-    def running(self, *options: str) -> Iterator[subprocess.Popen[bytes]]:
+    def running(self, *options: str, command: str = "serve") -> Iterator[subprocess.Popen[bytes]]:
         with self.log.open("wb") as log:
             process = subprocess.Popen(
-                [COMMAND, "serve", *options], env=self.environment(), stdout=log, stderr=log
+                [COMMAND, command, *options], env=self.environment(), stdout=log, stderr=log
             )
         try:
             deadline = time.monotonic() + START_SECONDS
-            while "curl" not in self.log.read_text():
+            while " is ready" not in self.log.read_text():
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"the server did not start:\n{self.log.read_text()}")
                 time.sleep(0.1)

@@ -6,16 +6,18 @@ import re
 import signal
 import socket
 import subprocess
-from pathlib import Path
 
+import psutil
 import pytest
 import requests
 
-from perf.local_server import Api, LocalServer
+from perf.local_server import Api, LocalServer, alive
 from tests.api.reading import decoded, eventually, refusal
 from vartalaap.downloads import weights_file
+from vartalaap.engine.endpoint import endpoint_at
 from vartalaap.engine.triton import explain_failure
 from vartalaap.errors import SetupError
+from vartalaap.ports import free_port
 from vartalaap.settings import Settings
 
 LONG = "This goes on for a long time. " * 50
@@ -29,24 +31,8 @@ prosody = { hf_beta = 1 }
 """
 
 
-def descendants(pid):
-    children = [
-        int(child)
-        for file in Path(f"/proc/{pid}/task").glob("*/children")
-        for child in file.read_text().split()
-    ]
-    return children + [further for child in children for further in descendants(child)]
-
-
-def alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
 def test_a_first_run_then_ctrl_c_then_a_second_run_and_a_dead_model(tmp_path, postgres_url):
-    server = LocalServer(tmp_path, {"database_url": postgres_url})
+    server = LocalServer(tmp_path, {"database_url": postgres_url, "workers": 1})
     (tmp_path / "voices.toml").write_text(OWN_VOICE)
     with server.running() as process:
         printed = server.log.read_text()
@@ -54,7 +40,7 @@ def test_a_first_run_then_ctrl_c_then_a_second_run_and_a_dead_model(tmp_path, po
         assert len(decoded(subprocess.check_output(curl, shell=True))) > 24_000
         api = Api(server.url, re.search(r"vt_live_\w+", printed)[0])
         assert api.post(text="जी।", voice="zoya", stream=False).status_code == 200
-        started = descendants(process.pid)
+        started = psutil.Process(process.pid).children(recursive=True)
         assert len(started) == 5, "Triton and a process for each model"
         with api.socket() as connection:
             connection.send(json.dumps({"text": LONG}))
@@ -66,18 +52,48 @@ def test_a_first_run_then_ctrl_c_then_a_second_run_and_a_dead_model(tmp_path, po
     with server.running() as process:
         assert "vt_live_" not in server.log.read_text() and "keys create" in server.log.read_text()
         assert len(api.get("/v1/usage").json()["entries"]) == 2
-        started = descendants(process.pid)
+        started = psutil.Process(process.pid).children(recursive=True)
         playing = api.post(text=LONG, voice="kiara")
-        os.kill(
-            next(pid for pid in started if b"/vocoder/" in Path(f"/proc/{pid}/cmdline").read_bytes()),
-            signal.SIGKILL,
-        )
+        next(each for each in started if "/vocoder/" in each.cmdline()[1]).kill()
         with pytest.raises(requests.exceptions.ChunkedEncodingError):
             list(playing.iter_content(None))
         eventually(lambda: api.get("/health").status_code == 503)
         assert refusal(api.get("/health")) == (503, "worker gone")
         assert len(api.get("/v1/usage").json()["entries"]) == 2
     assert not any(map(alive, started))
+
+
+def test_an_engine_alone_and_a_frontend_that_lacks_its_libraries(tmp_path, monkeypatch):
+    (engine_home := tmp_path / "engine").mkdir()
+    engine, port = LocalServer(engine_home, {"host": "0.0.0.0"}), free_port()
+    with engine.running("--port", str(port), command="engine") as process:
+        [triton] = psutil.Process(process.pid).children()
+        assert {each.laddr.ip for each in triton.net_connections()} <= {"127.0.0.1", "::ffff:127.0.0.1"}
+        assert [file.name for file in engine_home.iterdir()] == ["serve.log"]
+
+        absent = "torch onnx onnxruntime pytriton vartalaap_export"
+        (tmp_path / "sitecustomize.py").write_text(
+            f"import sys\nsys.modules.update(dict.fromkeys({absent.split()}))"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+        frontend = LocalServer(tmp_path, {"engine_url": f"127.0.0.1:{port}", "workers": 1})
+        with frontend.running():
+            api = frontend.new_client()
+            assert len(decoded(api.post(text="Hello there.", voice="kiara").content)) > 12_000
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0 and not alive(triton)
+            assert refusal(api.post(text="Hello?")) == (500, "worker gone")
+
+
+@pytest.mark.parametrize("url", ["engine:8001", "grpc://engine:8001", "http://engine:8001/"])
+def test_an_engines_address(url):
+    assert endpoint_at(url).address == "engine:8001"
+
+
+@pytest.mark.parametrize("url", ["engine", "engine:port", "https://engine:8001", ":8001"])
+def test_an_engines_address_that_is_wrong(url):
+    with pytest.raises(SetupError, match="VARTALAAP_ENGINE_URL must be a host and a port"):
+        endpoint_at(url)
 
 
 def test_a_port_in_use(tmp_path):

@@ -1,79 +1,138 @@
-"""The engine loop over stand-in networks, to force faults and departures at exact moments."""
+"""The engine loop over stand-in networks, to force batches, faults and departures at exact moments."""
 
 import threading
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
 
 from tests.engine.stand_ins import counting_networks
-from vartalaap_engine.contract import STEP_SAMPLES
+from vartalaap_engine.contract import CONTEXT_STEPS, FRAME_CAP_ERROR, STEP_SAMPLES
+from vartalaap_engine.limits import MAX_ROWS, MAX_WINDOW_STEPS
 from vartalaap_engine.loop import EngineLoop
 from vartalaap_engine.networks import Chunk
+from vartalaap_engine.pace import PACES
 from vartalaap_engine.stream import SpeechStream
 from vartalaap_engine.timing import Delivery
 
 
-class Listener:
-    def __init__(self, leaves_after=None):
-        self.pieces, self.closings, self.closed = [], [], threading.Event()
-        self.leaves_after = leaves_after
+class Order:
+    """A stream's chunks, and its listener."""
 
-    def send(self, audio, chunk, starts):
-        self.pieces.append((audio, chunk))
+    def __init__(self, lengths, style=0, max_seconds=99, leaves_after=None):
+        style = np.array([style], np.float32)
+        self.chunks = [
+            Chunk(np.full(n, 50, np.int32), style, 0.5, max_seconds, Delivery(), (0, 0)) for n in lengths
+        ]
+        self.leaves_after = leaves_after
+        self.pieces, self.endings, self.ended = [], [], threading.Event()
+
+    def send(self, piece, last):
+        self.pieces.append(piece)
+        if last:
+            self.close(None)
 
     def close(self, error):
-        self.closings.append(error)
-        self.closed.set()
+        self.endings.append(error and str(error))
+        self.ended.set()
 
     def has_left(self):
         return len(self.pieces) == self.leaves_after
 
 
-@pytest.fixture
-def speak():
-    loop = EngineLoop()
+@contextmanager
+def engine(orders, pace, networks=counting_networks):
+    """All the orders have arrived before the first call ends. Gives the calls made."""
+    calls, arrived = [], threading.Event()
 
-    def speak(listener, lengths, infer=counting_networks):
-        chunks = [
-            Chunk(np.full(length, 50, np.int32), np.zeros(1), 0.5, 99, Delivery(), (0, 0))
-            for length in lengths
-        ]
-        loop.add(SpeechStream(chunks, infer, listener))
-        return listener
+    def infer(model, rows):
+        arrived.wait()
+        calls.append((model, rows))
+        return networks(model, rows)
 
-    yield speak
-    loop.stop()
+    loop = EngineLoop(infer, PACES[pace])
+    for order in orders:
+        loop.add(SpeechStream(order.chunks, PACES[pace], order))
+    arrived.set()
+    try:
+        yield calls
+    finally:
+        loop.stop()
 
 
-def test_every_step_of_every_stream_is_sent_once_and_in_order(speak):
-    orders = [[1], [3, 40], [37, 2, 101], [510]]
-    for listener, lengths in [(speak(Listener(), lengths), lengths) for lengths in orders]:
-        assert listener.closed.wait(10) and listener.closings == [None]
-        assert [chunk.number for _, chunk in listener.pieces] == sorted(
-            chunk.number for _, chunk in listener.pieces
-        )
-        for number, length in enumerate(lengths):
-            pieces, (chunk, *_) = zip(
-                *(piece for piece in listener.pieces if piece[1].number == number), strict=True
+def speak(*orders, pace="gpu", networks=counting_networks):
+    with engine(orders, pace, networks) as calls:
+        assert all(order.ended.wait(30) for order in orders)
+    return calls
+
+
+@pytest.mark.parametrize("pace", PACES)
+def test_every_step_of_every_stream_is_sent_once_in_order_and_to_its_own_listener(pace):
+    lengths = [[1], [3, 40], [37, 2, 101], [510], [62], [39], [41]] * 3
+    orders = [Order(chunks, style=10_000 * number) for number, chunks in enumerate(lengths)]
+    speak(*orders, pace=pace)
+    for order in orders:
+        assert order.endings == [None]
+        numbers = [piece.chunk.number for piece in order.pieces]
+        assert numbers == sorted(numbers)
+        for number, chunk in enumerate(order.chunks):
+            first, *rest = pieces = [piece for piece in order.pieces if piece.chunk.number == number]
+            audio, speech = np.concatenate([piece.audio for piece in pieces]), first.chunk.speech_samples
+            assert len(audio) == first.chunk.samples > speech
+            assert (audio[:speech:STEP_SAMPLES] - chunk.style).tolist() == list(
+                range(4 * (len(chunk.ids) + 2))
             )
-            audio = np.concatenate(pieces)
-            assert len(audio) == chunk.samples > chunk.speech_samples
-            assert audio[: chunk.speech_samples : STEP_SAMPLES].tolist() == list(range(4 * (length + 2)))
-            assert not audio[chunk.speech_samples :].any()
+            assert not audio[speech:].any()
+            assert len(first.phoneme_starts) == len(chunk.ids) + 1
+            assert all(piece.phoneme_starts is None for piece in rest)
+
+
+@pytest.mark.parametrize("pace", PACES)
+def test_windows_do_not_depend_on_the_load(pace):
+    alone, crowd = Order([200, 30]), [Order([200, 30]) for _ in range(20)]
+    speak(alone, pace=pace)
+    speak(*crowd, pace=pace)
+    assert len({tuple(len(piece.audio) for piece in order.pieces) for order in [alone, *crowd]}) == 1
+
+
+def test_a_gpu_gets_batches_within_what_its_engines_are_built_for():
+    calls = speak(*(Order([length]) for length in range(1, 511, 3)))
+    for model, rows in calls:
+        assert len(rows) <= MAX_ROWS[model.name]
+        assert all(len(row.get("features", ())) <= MAX_WINDOW_STEPS + 2 * CONTEXT_STEPS for row in rows)
+    assert {model.name for model, rows in calls if len(rows) >= 8} == set(MAX_ROWS)
 
 
 @pytest.mark.parametrize("windows", [0, 1, 3])
-def test_a_stream_whose_listener_left_stops_at_the_next_window(speak, windows):
-    listener = speak(Listener(leaves_after=windows), [200, 200])
-    assert listener.closed.wait(10) and listener.closings == [None]
-    assert len(listener.pieces) == windows
+def test_a_stream_whose_listener_left_stops_at_the_next_window(windows):
+    speak(order := Order([200, 200], leaves_after=windows))
+    assert order.endings == [None] and len(order.pieces) == windows
 
 
-def test_a_failure_ends_one_stream_and_no_other(speak):
-    def broken(model, inputs):
-        raise RuntimeError("out of order")
+def test_a_chunk_over_its_budget_ends_its_own_stream_and_not_its_batch():
+    first, before, over, after = orders = [
+        Order([20]),
+        Order([20]),
+        Order([20], max_seconds=0.1),
+        Order([20]),
+    ]
+    speak(*orders)
+    assert over.endings == [FRAME_CAP_ERROR] and not over.pieces
+    assert first.endings == before.endings == after.endings == [None] and after.pieces
 
-    failing, other = speak(Listener(), [20], broken), speak(Listener(), [20])
-    assert failing.closed.wait(10) and other.closed.wait(10)
-    assert [str(error) for error in failing.closings] == ["out of order"]
-    assert other.closings == [None] and other.pieces
+
+def test_a_call_that_fails_ends_its_streams_and_no_other():
+    def choosy(model, rows):
+        if any(row.get("style") == 1 for row in rows):
+            raise RuntimeError("out of order")
+        return counting_networks(model, rows)
+
+    speak(failing := Order([20], style=1), other := Order([20]), pace="slow", networks=choosy)
+    assert failing.endings == ["out of order"]
+    assert other.endings == [None] and other.pieces
+
+
+def test_stopping_tells_every_stream():
+    with engine(orders := [Order([500] * 200) for _ in range(3)], "slow"):
+        pass
+    assert [order.endings for order in orders] == [["the engine is stopping"]] * 3

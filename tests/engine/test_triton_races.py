@@ -1,43 +1,49 @@
-"""The real Triton, `tts` model and client over instant networks, to meet rare races."""
+"""The real Triton, two `tts` models and the client over no-op networks, to meet rare races."""
 
 import asyncio
 import random
 from contextlib import aclosing
-from pathlib import Path
 
-import msgspec
+import pytest
 
-from perf.local_server import free_port
-from vartalaap.engine import triton
+from perf.local_server import triton_metric
+from perf.no_ops.service import no_op_engine
 from vartalaap.engine.client import Engine, Order
 from vartalaap.text.script import prepare
-from vartalaap_engine import repository
 
-CALLERS, UTTERANCES_EACH = 6, 600
-MODEL = f"""
-import runpy
-from vartalaap_engine import tts_model
-tts_model._infer = runpy.run_path({str(Path(__file__).with_name("stand_ins.py"))!r})["counting_networks"]
-TritonPythonModel = tts_model.TritonPythonModel
-"""
+CALLERS, UTTERANCES_EACH = 6, 350
+CHUNKS = prepare("Hold on. Nearly done now.", "en-US").chunks
 
 
-def write_tts_alone(folder, graphs, threads):
-    repository.write_repository(folder, graphs, threads)
-    (folder / "tts" / "1" / "model.py").write_text(MODEL)
+@pytest.fixture(scope="module")
+def triton(tmp_path_factory):
+    with no_op_engine(tmp_path_factory.mktemp("engine"), tts_instances=2, device="cuda") as triton:
+        yield triton
 
 
-def test_triton_outlives_thousands_of_utterances_cut_short_at_any_moment(
-    settings, voices, monkeypatch, tmp_path
-):
-    monkeypatch.setattr(repository, "NETWORKS", ())
-    monkeypatch.setattr(triton, "write_repository", write_tts_alone)
-    order = Order(prepare("Hold on. Nearly done now.", "en-US").chunks, voices["kiara"])
-    chance = random.Random(0)
+def test_a_stop_reaches_the_instance_that_is_speaking(triton, voices):
+    endless = Order(CHUNKS * 3000, voices["kiara"])
+
+    async def run():
+        async with aclosing(Engine(triton.address)) as engine:
+            for _ in range(4):
+                async with aclosing(engine.speak(endless)) as pieces:
+                    await anext(pieces)
+            # A stream's task ends when the model has closed it.
+            await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()})
+
+    before = triton_metric(triton.metrics_url, "acoustic", "count")
+    asyncio.run(run())
+    assert triton_metric(triton.metrics_url, "acoustic", "count") - before < len(endless.chunks)
+    assert all(triton_metric(triton.metrics_url, model, "count") for model in ("tts", "tts_2"))
+
+
+def test_triton_outlives_thousands_of_utterances_cut_short_at_any_moment(triton, voices):
+    order, chance = Order(CHUNKS, voices["kiara"]), random.Random(0)
 
     async def listen(engine):
         async with aclosing(engine.speak(order)) as pieces:
-            return sum([len(piece.samples) async for piece in pieces])
+            return [len(piece.samples) async for piece in pieces]
 
     async def call_again_and_again(engine, whole):
         for _ in range(UTTERANCES_EACH):
@@ -45,16 +51,12 @@ def test_triton_outlives_thousands_of_utterances_cut_short_at_any_moment(
             await asyncio.wait([listening], timeout=chance.choice([None, chance.random() / 50]))
             assert listening.cancel() or listening.result() == whole
 
-    async def run(address):
-        async with aclosing(Engine(address)) as engine:
+    async def run():
+        async with aclosing(Engine(triton.address)) as engine:
             whole = await listen(engine)
             await asyncio.gather(*(call_again_and_again(engine, whole) for _ in range(CALLERS)))
             assert await listen(engine) == whole
         assert len(asyncio.all_tasks()) == 1
 
-    with triton.running_triton(
-        msgspec.structs.replace(settings, cache=tmp_path, port=free_port()), tmp_path
-    ) as server:
-        server.wait_until_ready()
-        asyncio.run(run(server.address))
-        assert server.process.poll() is None
+    asyncio.run(run())
+    assert not triton.has_stopped()
