@@ -23,13 +23,18 @@ def welcome(address: tuple[Any, ...], accounts: sqlalchemy.Engine, streams: int,
     else:
         key = create_key(accounts, name="first")
         about_key = f"Your API key, shown only this once: {key}"
-    player = next((player for player in PLAYERS if shutil.which(player.split()[0])), None)
+    player = installed_player()
     return (
         f"Vartalaap is ready at {url}\nStreams at once: {streams}\n{about_engine}\n\n"
         f"{about_key}\n\n"
         f"""curl -sN {url}/v1/tts -H "x-api-key: {key}" -H 'content-type: application/json' """
         f"-d '{EXAMPLE}' {f'| {player}' if player else '-o hello.wav'}\n"
     )
+
+
+def installed_player() -> str | None:
+    """A command that plays a WAV file from its standard input."""
+    return next((player for player in PLAYERS if shutil.which(player.split()[0])), None)
 
 
 def _command() -> str:

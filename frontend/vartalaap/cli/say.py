@@ -1,7 +1,6 @@
 """`vartalaap say`."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -92,11 +91,11 @@ def _format_fields(format: str | None, file: Path | None) -> dict[str, str]:
 
 
 def _player() -> list[str]:
-    from vartalaap.welcome import PLAYERS  # late, as it loads the accounts
+    from vartalaap.welcome import installed_player  # late, as it loads the accounts
 
-    if not (found := next((line for line in map(str.split, PLAYERS) if shutil.which(line[0])), None)):
+    if not (found := installed_player()):
         raise SetupError("there is no ffplay, aplay or play to hear it with: name a file, as in -o out.wav")
-    return found
+    return found.split()
 
 
 def _deliver(audio: Iterable[bytes], file: Path | None, player: list[str] | None) -> None:

@@ -77,7 +77,7 @@ def running_triton(settings: Settings, backend: Backend, on_tcp: bool = False) -
             stdout=output,
             stderr=output,
             process_group=0,
-            preexec_fn=_die_with_parent,
+            preexec_fn=die_with_parent,
         )
         try:
             yield Triton(address, process, f"http://127.0.0.1:{metrics_port}/metrics", log)
@@ -88,7 +88,7 @@ def running_triton(settings: Settings, backend: Backend, on_tcp: bool = False) -
                 region.unlink()
 
 
-def _die_with_parent() -> None:
+def die_with_parent() -> None:
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
