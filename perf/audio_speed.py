@@ -17,12 +17,13 @@ import numpy as np
 
 from vartalaap.audio.blocks import Samples
 from vartalaap.audio.encoders import Encoding, encoder_for
+from vartalaap.audio.framing import FRAME_SAMPLES
 from vartalaap.audio.postfx import OutputChain, Profile, source_loudness
 from vartalaap_engine.contract import SAMPLE_RATE
 
 FIRST_PIECE = SAMPLE_RATE * 100 // 1000
 PIECE = SAMPLE_RATE * 325 // 1000
-ROUNDS = 7
+ROUNDS = 5
 FORMATS: list[Encoding] = ["pcm16", "ulaw_8000", "pcm_16000", "pcm_44100", "flac", "mp3", "aac", "opus"]
 
 
@@ -40,6 +41,12 @@ def deliver(samples: Samples, profile: Profile, source_lufs: float, format: Enco
         encoder.encode(chain.process(piece))
     encoder.encode(chain.flush())
     encoder.finish()
+
+
+def begin(samples: Samples, format: Encoding) -> None:
+    encoder = encoder_for(format)
+    encoder.header()
+    encoder.encode(samples[:FRAME_SAMPLES])
 
 
 def cpu_ms(jobs: list[Callable[[], None]]) -> float:
@@ -63,6 +70,8 @@ def main(files: tuple[str, ...]) -> None:
             ]
             cost = statistics.median(cpu_ms(jobs) for _ in range(ROUNDS)) / seconds
             click.echo(f"{profile} + {format}: {cost:.2f} ms of CPU per audio second")
+        cost = statistics.median(cpu_ms([partial(begin, samples, format)]) for samples in utterances)
+        click.echo(f"{format}: {cost:.2f} ms to make the encoder and encode the first frame")
 
 
 if __name__ == "__main__":

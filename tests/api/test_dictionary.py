@@ -39,7 +39,7 @@ def test_the_examples_change_what_this_key_says_and_no_other(server, api, tmp_pa
 def test_adding_correcting_removing_and_replacing(scripted):
     corrected = {"word": "zorvane", "say": "zor van"}
     assert entries(send(scripted, "GET")) == []
-    assert entries(send(scripted, "PATCH", [ZORVANE, NGUYEN, NGUYEN])) == [ZORVANE, NGUYEN]
+    assert entries(send(scripted, "PATCH", [ZORVANE, NGUYEN, NGUYEN | {"say": None}])) == [ZORVANE, NGUYEN]
     assert entries(send(scripted, "PATCH", [corrected])) == [corrected, NGUYEN]
     assert entries(send(scripted, "DELETE", word=" Zorvane")) == [NGUYEN]
     assert entries(send(scripted, "PUT", "word\tsay\nZorvane\t zor  vain ", "text/csv; charset=utf-8")) == [

@@ -59,7 +59,7 @@ def test_what_else_spreadsheets_and_people_write(text):
         (b"word,notes\na,b\n", "the first row must name the columns"),
         (b"word,say,say\na,b,c\n", "row 1: two columns are named say"),
         (b"word,say\n\nZorvane,zor, vain\n", "row 3: has text in a column with no name"),
-        (b'word,say\na,b\nc,"d\ne,f\n', "row 3: a quote is unclosed"),
+        (b'word,say\na,b\nc,"d\ne,f\n', "row 3: is not valid CSV"),
         ("word,say\ncafé,ka fay\n".encode("cp1252"), "save it as CSV UTF-8"),
     ],
 )

@@ -64,9 +64,11 @@ def check_size(entries: int) -> None:
 def _up_to_date(engine: sa.Engine, held: Mapping[str, _Held]) -> dict[str, _Held]:
     with engine.connect() as connection:
         revisions = connection.execute(sa.select(dictionaries.c.key_id, dictionaries.c.revision)).all()
-    current = dict(held)
+    current = {}
     for key_id, revision in revisions:
-        if key_id not in held or held[key_id].revision != revision:
+        if key_id in held and held[key_id].revision == revision:
+            current[key_id] = held[key_id]
+        else:
             revision, entries = _read(engine, key_id)
             current[key_id] = _Held(revision, Dictionary(entries))
     return current

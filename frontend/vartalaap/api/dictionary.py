@@ -78,7 +78,13 @@ def _from_json(body: bytes) -> list[Entry]:
         fields = read_fields(body)
     except ApiError as error:
         raise ApiError(400, f"{error.message} (a CSV file needs Content-Type: text/csv)") from None
+    if isinstance(listed := fields.get("entries"), list):
+        fields["entries"] = [_without_nulls(entry) if isinstance(entry, dict) else entry for entry in listed]
     return _all_checked((f"entries[{at}]", entry) for at, entry in enumerate(typed(fields, Entries).entries))
+
+
+def _without_nulls(entry: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in entry.items() if value is not None}
 
 
 def _all_checked(placed: Iterable[tuple[str, Entry]]) -> list[Entry]:

@@ -72,7 +72,7 @@ def _schemas() -> Json:
 
 def _speaking() -> Json:
     audio = {name: {"schema": {"type": "string", "format": "binary"}} for name in CONTENT_TYPES}
-    events = {"text/event-stream": {}}
+    events: Json = {"text/event-stream": {}}
     return {
         "/v1/tts": {"post": _operation("Speak", audio, SPEAKING_ERRORS, requestBody=_body(SpeechRequest))},
         "/v1/audio/speech": {

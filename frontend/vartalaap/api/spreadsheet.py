@@ -63,7 +63,7 @@ def _filled_rows(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
             if "".join(row).strip():
                 yield f"row {number}", row
     except csv.Error as error:
-        raise ApiError(400, f"row {number + 1}: a quote is unclosed or out of place ({error})") from None
+        raise ApiError(400, f"row {number + 1}: is not valid CSV ({error}); look for a stray quote") from None
 
 
 def _columns(header: list[str]) -> list[str]:

@@ -50,6 +50,8 @@ _OWN: dict[Encoding, type[PcmEncoder | OpusEncoder]] = {
 _PCM = (PcmEncoder.content_type, "s16le", "pcm_s16le")
 # With its bit reservoir, a frame would wait for the frames after it.
 _MP3 = {"b": "64k", "reservoir": "0"}
+# The default coder takes five times as long.
+_AAC = {"b": "96k", "aac_coder": "fast"}
 _RECIPES: dict[Encoding, Recipe] = {
     "ulaw_8000": Recipe("audio/PCMU", "mulaw", "pcm_mulaw", 8000, headroom_db=0.6),
     "alaw_8000": Recipe("audio/PCMA", "alaw", "pcm_alaw", 8000, headroom_db=0.6),
@@ -59,7 +61,7 @@ _RECIPES: dict[Encoding, Recipe] = {
     "pcm_44100": Recipe(*_PCM, 44100),
     "pcm_48000": Recipe(*_PCM, 48000),
     "mp3": Recipe("audio/mpeg", "mp3", "libmp3lame", options=_MP3, headroom_db=0.3, priming=1105),
-    "aac": Recipe("audio/aac", "adts", "aac", options={"b": "96k"}, headroom_db=0.6, priming=1024),
+    "aac": Recipe("audio/aac", "adts", "aac", options=_AAC, headroom_db=0.6, priming=1024),
     "flac": Recipe("audio/flac", "flac", "flac", options={"frame_size": "480"}),
 }
 CONTENT_TYPES = sorted({kind.content_type for kinds in (_OWN, _RECIPES) for kind in kinds.values()})

@@ -46,6 +46,7 @@ MOST_BYTES_READ = 100_000
 @click.pass_obj
 def say(
     settings: Settings,
+    /,
     words: tuple[str, ...],
     output: str | None,
     format: str | None,
