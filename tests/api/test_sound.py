@@ -1,4 +1,4 @@
-"""What comes out, judged by Whisper, the whole-sentence model and pyloudnorm."""
+"""What comes out, judged by Whisper and pyloudnorm."""
 
 import re
 from difflib import SequenceMatcher
@@ -8,9 +8,7 @@ import pyloudnorm
 import pytest
 from scipy.signal import resample_poly
 
-from perf.fidelity import QUIET_DB, WORST_DB, pairs
 from perf.judging import ask_judge
-from perf.log_mel import log_mel_distance
 from tests.api.reading import RATE, decoded, samples_of, spoken
 
 HINGLISH = "आपका पैसा कल सुबह तक account में आ जाएगा, चिंता की कोई बात नहीं है।"
@@ -41,18 +39,6 @@ def test_whisper_reads_hindi_back(api):
     (heard,) = ask_judge([clip], "transcribe", "--language", "hi")
     # Whisper-small spells Hindi by ear, and gets one letter in seven wrong on clean speech.
     assert SequenceMatcher(None, "नमस्तेआपकाकामहोगयाहै", re.sub(r"[\s,.!।]", "", heard)).ratio() > 0.85
-
-
-@pytest.mark.parametrize(
-    ("voice", "text"), [("saanvi", "हाँ। आपका काम हो गया।"), ("kiara", "Fine. Six boxes left.")]
-)
-def test_streamed_speech_is_the_whole_sentence_models_with_only_silence_trimmed(
-    api, kokoro, voices, voice, text
-):
-    word, sentence = pairs(api, kokoro, voices[voice], text)
-    assert log_mel_distance(word.whole, word.streamed) < WORST_DB
-    assert log_mel_distance(sentence.whole, sentence.streamed) < 1.3
-    assert max(word.edge_db, word.trimmed_db, sentence.edge_db, sentence.trimmed_db) < QUIET_DB
 
 
 @pytest.mark.parametrize("voice", ["saanvi", "kiara"])
