@@ -11,11 +11,12 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from perf.log_mel import log_mel_distance
 from vartalaap.errors import SetupError
-from vartalaap_engine.contract import ACOUSTIC, DURATIONS, NETWORKS, VOCODER
+from vartalaap_engine.contract import ACOUSTIC, CONDITION_WIDTH, DURATIONS, FEATURE_WIDTH, NETWORKS, VOCODER
 from vartalaap_engine.limits import MAX_ROWS, PROFILES, blank_inputs
 from vartalaap_export.gpu.buckets import Bucketed, bucket_sizes, run_named
 from vartalaap_export.gpu.check import TOLERANCE, run_in_torch
 from vartalaap_export.gpu.precision import Halved
+from vartalaap_export.kokoro.generator import HIDDEN
 
 each_network = pytest.mark.parametrize("model", NETWORKS, ids=lambda model: model.name)
 
@@ -23,14 +24,14 @@ each_network = pytest.mark.parametrize("model", NETWORKS, ids=lambda model: mode
 class Layers(nn.Module):
     def __init__(self):
         super().__init__()
-        self.wide = nn.Linear(514, 128)
-        self.gain = nn.Linear(384, 128)
+        self.wide = nn.Linear(FEATURE_WIDTH, 128)
+        self.gain = nn.Linear(CONDITION_WIDTH, 128)
         self.depthwise = nn.Conv1d(128, 128, 3, groups=128)
         self.exact = nn.Conv1d(128, 128, 1)
         self.narrow = nn.Conv1d(128, 1, 1)
 
     def forward(self, features, condition):
-        x = self.depthwise((self.wide(features) * self.gain(condition)[:, None]).transpose(1, 2))
+        x = self.depthwise((self.wide(features) * self.gain(condition[:, None])).transpose(1, 2))
         with torch.autocast("cpu", enabled=False):
             x = self.exact(x)
         return self.narrow(x)[:, 0]
@@ -116,8 +117,9 @@ def test_a_network_can_be_recorded_as_a_cuda_graph(networks, model, monkeypatch)
 
 
 def in_half_precision_phase(features):
-    pitch = features[:, :, -2].astype(np.float16)
-    return np.concatenate([features[:, :, :-1], (pitch / 80).cumsum(1)[:, :, None]], axis=2)
+    faulty = features.copy()
+    faulty[:, :, HIDDEN + 1] = (features[:, :, HIDDEN].astype(np.float16) / 80).cumsum(1)
+    return faulty
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ from vartalaap_engine.contract import (
 )
 from vartalaap_engine.timing import rounded
 from vartalaap_export.gpu.buckets import run_named
+from vartalaap_export.kokoro.generator import HIDDEN
 
 PHONEMES_BY_VOICE = {"af_heart": "sˈɪks bˈɑksᵻz lˈɛft ðə dˈipO.", "hm_omega": "nˈɔː cˈaːɾ."}
 # How often the first sentence is repeated, and the vocoder's window: once for each of TensorRT's profiles.
@@ -66,8 +67,9 @@ class Trial(NamedTuple):
             if "length" in self.inputs and isinstance(self.model.outputs[name].shape[0], str):
                 part = part[: self.inputs["length"][row, 0] * (FRAME_STEPS if self.model is ACOUSTIC else 1)]
             if name == "features":
-                part, pitch, phase = part[:, :-2], part[:, -2], part[:, -1]
+                part, (pitch, phase, number) = part[:, :HIDDEN], part[:, HIDDEN:].T
                 yield "pitch", pitch
+                yield "step number", np.diff(number)
                 # The slightest change of pitch moves all later phases, unheard. So each is held to its own.
                 yield "phase", np.exp(2j * np.pi * (np.diff(phase) - pitch[1:] * STEP_SAMPLES / SAMPLE_RATE))
             yield name, part

@@ -1,15 +1,14 @@
 """TensorRT's engines in the cache: built on first use, and kept only if they agree with torch."""
 
-import hashlib
 import re
 import shutil
 from pathlib import Path
 
 from filelock import FileLock
 
-import vartalaap_export
 from vartalaap.console import console
 from vartalaap.downloads import WEIGHTS_SHA256, weights_file
+from vartalaap.engine.graphs import sources_digest
 from vartalaap.settings import Settings
 from vartalaap_engine import contract, limits
 from vartalaap_export.gpu.check import make_trials
@@ -22,7 +21,7 @@ from vartalaap_export.served import load_networks
 def built_engines(settings: Settings, toolkit: Toolkit, gpu: str) -> Path:
     """The folder that holds a plan for each network. A plan suits only the GPU and TensorRT that built it."""
     target = settings.cache / "engines" / re.sub(r"[^\w.]+", "-", f"{gpu} TensorRT {toolkit.version}")
-    folder = target / settings.vocoder / _sources_digest()
+    folder = target / settings.vocoder / sources_digest(_recipe())
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target / "lock"):
         for stale in set(folder.parent.iterdir()) - {folder}:
@@ -48,11 +47,7 @@ def _build(
         write_whole(graph.with_suffix(".plan"), plan)
 
 
-def _sources_digest() -> str:
-    """Of Kokoro's weights, our own, and the code that makes engines of them."""
-    export = Path(vartalaap_export.__file__).parent
-    own = [file for file in export.rglob("*.*") if "__pycache__" not in file.parts]
-    digest = hashlib.sha256(WEIGHTS_SHA256.encode())
-    for file in [*sorted(own), Path(contract.__file__), Path(limits.__file__)]:
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]
+def _recipe() -> bytes:
+    """What decides an engine besides the definition: Kokoro's weights, the profiles and the code here."""
+    sources = [Path(limits.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
+    return WEIGHTS_SHA256.encode() + b"".join(map(Path.read_bytes, sources))

@@ -64,11 +64,9 @@ class _Survey(TorchFunctionMode):
     ) -> Any:
         if func in WEIGHTED and torch.is_autocast_enabled("cpu"):
             x, weight = args[:2]
-            if (
-                isinstance(weight, nn.Parameter)
-                and x.dim() == 3
-                and min(weight.shape[:2]) >= NARROWEST_CHANNELS
-            ):
+            along_time = x.dim() == 3 and min(x.shape[1:]) > 1
+            wide = min(weight.shape[:2]) >= NARROWEST_CHANNELS
+            if along_time and wide and isinstance(weight, nn.Parameter):
                 self.forgiving |= {arg for arg in args[1:3] if isinstance(arg, Tensor)}
         with torch.autocast("cpu", enabled=False):
             return func(*args, **kwargs or {})

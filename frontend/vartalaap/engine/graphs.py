@@ -16,7 +16,7 @@ from vartalaap_engine import contract
 
 
 def built_graphs(settings: Settings) -> Path:
-    folder = settings.cache / "graphs" / settings.vocoder / _sources_digest()
+    folder = settings.cache / "graphs" / settings.vocoder / sources_digest()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "lock"):
         if not _is_whole(folder):
@@ -45,7 +45,8 @@ def _sizes(folder: Path) -> str:
     return "".join(f"{graph.name} {graph.stat().st_size}\n" for graph in sorted(folder.glob("*.onnx")))
 
 
-def _sources_digest() -> str:
+def sources_digest(more: bytes = b"") -> str:
+    """Of the networks' definition and our own weights, and `more`."""
     export = Path(str(files("vartalaap_export")))
     sources = [
         Path(contract.__file__),
@@ -53,4 +54,4 @@ def _sources_digest() -> str:
         *export.glob("kokoro/*.py"),
         *export.glob("student/*.p[yt]"),
     ]
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).hexdigest()[:16]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources))) + more).hexdigest()[:16]
