@@ -1,6 +1,7 @@
 """The one way from a request to speech, under every interface."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
 from contextlib import AsyncExitStack, aclosing, contextmanager
 
@@ -8,7 +9,7 @@ from vartalaap.accounts.keys import Key
 from vartalaap.accounts.ledger import Reservation
 from vartalaap.draft import Draft, read_whole
 from vartalaap.errors import ApiError, Timeout, internal_error
-from vartalaap.events import Audio, End, Output
+from vartalaap.events import Audio, End, FirstAudio, Output
 from vartalaap.rendition import Rendition
 from vartalaap.request import SpeechRequest
 from vartalaap.service import Service
@@ -16,6 +17,7 @@ from vartalaap.text.live import LiveText
 from vartalaap.text.script import Reader, Script
 
 WALL_LIMIT_SECONDS = 120
+LONGEST_TURN_SECONDS = 0.005
 
 
 @contextmanager
@@ -139,11 +141,16 @@ class _Utterance:
         async with aclosing(self._service.engine.speak(passage.order)) as pieces:
             async for piece in pieces:
                 await self._emit(rendition.render(passage, piece))
+                # What is ready leaves before the next piece is worked on.
+                await asyncio.sleep(0)
         self._service.admission.learn(passage.times_real_time())
 
     async def _emit(self, items: Iterable[Output]) -> None:
+        """The first frame leaves before the next is made, and a long break holds up nobody."""
+        since = time.perf_counter()
         for item in items:
             self._output.put_nowait(item)
-            # Each frame leaves before the next is made, and a long break holds up nobody.
-            if isinstance(item, Audio):
+            is_overdue = isinstance(item, Audio) and time.perf_counter() - since > LONGEST_TURN_SECONDS
+            if is_overdue or isinstance(item, FirstAudio):
                 await asyncio.sleep(0)
+                since = time.perf_counter()

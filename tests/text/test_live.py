@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from itertools import chain, pairwise
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,10 @@ def passages(reader, messages):
 
 def spoken(reader, *messages):
     return [script.normalized for script in passages(reader, messages) if script.chunks]
+
+
+def cut(text, places):
+    return [text[start:end] for start, end in pairwise([0, *sorted(places), None])]
 
 
 def delivery(scripts):
@@ -92,10 +97,22 @@ def test_any_cutting_gives_the_whole_texts_words_in_the_same_passages(text, cuts
         whole = reader.read(text.strip())
     except ApiError:
         reject()
-    pieces = [text[start:end] for start, end in zip([0, *sorted(cuts)], [*sorted(cuts), None], strict=True)]
-    live = passages(reader, [*pieces, END])
+    live = passages(reader, [*cut(text, cuts), END])
     assert delivery(live) == delivery([whole])
     assert live == passages(reader, [text, END])
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(texts, st.sets(st.integers(0, 120), min_size=1))
+def test_a_flush_anywhere_repeats_no_word_and_loses_no_break(text, cuts):
+    try:
+        whole = ENGLISH.read(text.strip())
+    except ApiError:
+        reject()
+    live = passages(ENGLISH, [*chain.from_iterable((piece, FLUSH) for piece in cut(text, cuts)), END])
+    words, silence = delivery(live)
+    starts = [start for _, _, start, *_ in words]
+    assert starts == sorted(starts) and silence == sum(whole.silences_s)
 
 
 @pytest.mark.parametrize(
@@ -123,6 +140,7 @@ def test_speech_starts_with_the_character_that_makes_it_safe(reader, text, first
     [
         "Please pay ₹1,25,000.",
         "Please see Dr. ",
+        "Please see Mr. I. ",
         "The fine is Re. ",
         "It is due on 5 Jan. ",
         "It measures 200 sq. ",

@@ -25,6 +25,7 @@ _SEQUELS = (
     "m",
     "oz",
     "to Fri",
+    "K. Rao",
     "to 6 aapka kya hua hai mujhe nahi bataiye",
     "पी. के" + " है" * 12,
     "OK*",
