@@ -36,7 +36,7 @@ def fitted_to_pauses(
     """
     loud = np.flatnonzero(levels > levels.max() - PAUSE_DB) * STEP_SAMPLES
     sounds = np.flatnonzero(ids > LAST_PUNCTUATION_ID)
-    fitted = starts.clip(loud[0], loud[-1] + STEP_SAMPLES)
+    fitted: NDArray[np.int32] = starts.clip(loud[0], loud[-1] + STEP_SAMPLES)
     fitted[sounds.max(initial=-1) + 1 :] = loud[-1] + STEP_SAMPLES
     gaps = np.flatnonzero(np.diff(sounds) > 1)
     word_ends, word_starts = sounds[gaps] + 1, sounds[gaps + 1]

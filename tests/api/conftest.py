@@ -19,6 +19,7 @@ from vartalaap.engine.client import Piece
 from vartalaap.engine.probe import Health
 from vartalaap.service import Service
 from vartalaap.settings import Settings
+from vartalaap.text.script import warm_up
 from vartalaap.voices.loudness import Loudness
 from vartalaap_engine.contract import ChunkInfo
 
@@ -60,6 +61,7 @@ def engine():
 @pytest.fixture
 def scripted(engine, voices, tmp_path):
     """A client with 10 million credits, of a server with one slot."""
+    warm_up()
     with database(Settings(home=tmp_path)) as accounts, serving(engine, voices, accounts) as url:
         yield Api(url, create_key(accounts, credits=10**7))
 

@@ -22,9 +22,10 @@ def send(socket, kind, request_id="t", text=None, **options):
 def until(socket, *kinds):
     """Everything up to the next of these events, or to an utterance's last."""
     items = []
-    while not events(items[-1:], *kinds or ("end", "error", "cancelled")):
+    while not events(items[-1:], *kinds, "end", "error", "cancelled"):
         message = socket.recv(timeout=60)
         items.append(json.loads(message) if isinstance(message, str) else message)
+    assert not kinds or items[-1]["type"] in kinds, items[-1]
     return items
 
 
