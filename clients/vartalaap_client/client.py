@@ -24,6 +24,8 @@ class Client:
         api_key = (api_key or os.environ.get("VARTALAAP_API_KEY", "")).strip()
         if not api_key:
             raise ValueError("no API key: pass api_key, or set VARTALAAP_API_KEY")
+        if not (api_key.isascii() and api_key.isprintable()):
+            raise ValueError("the API key has a character that no key has")
         self._sockets = Sockets(url or os.environ.get("VARTALAAP_URL") or DEFAULT_URL, api_key)
 
     async def __aenter__(self) -> Self:

@@ -27,9 +27,7 @@ from vartalaap_client.protocol import (
     silence,
 )
 
-# We end every context ourselves. Pipecat's own 3 s would cut a turn whose language model pauses, so this
-# outlasts the server's wait for text.
-CONTEXT_SECONDS = 130
+KEEPALIVE_SECONDS = 1
 
 
 @dataclass
@@ -72,7 +70,6 @@ class VartalaapTTSService(TTSService):
             "push_text_frames": False,
             "push_start_frame": True,
             "push_stop_frames": True,
-            "stop_frame_timeout_s": CONTEXT_SECONDS,
         }
         super().__init__(settings=stored, **defaults | kwargs)
         self._client = Client(url, api_key)
@@ -136,41 +133,52 @@ class VartalaapTTSService(TTSService):
             await self.cancel_task(turn.speaker)
 
     async def _speak(self, context_id: str, text: LiveText) -> None:
+        keeper = self.create_task(self._keep_open(context_id))
         try:
             await self._relay(context_id, text)
         except SpeechError as error:
-            await self.push_error(f"Vartalaap: {error}", error, category=_category(error))
+            await self._report(error, context_id)
             # The rest of the turn is let go: it may begin in the middle of an amount.
             async for _ in text.messages():
                 pass
+        finally:
+            keeper.cancel()
         await self.remove_audio_context(context_id)
 
+    async def _keep_open(self, context_id: str) -> None:
+        """Pipecat closes a context after 3 s of quiet, which a pause of the language model can outlast."""
+        while True:
+            await asyncio.sleep(KEEPALIVE_SECONDS)
+            self._refresh_audio_context(context_id)
+
     async def _relay(self, context_id: str, text: LiveText) -> None:
-        # The output transport resamples to any rate that the server lacks.
-        rate = self.sample_rate if self.sample_rate in PCM_RATES else NATIVE_RATE
         chosen = {name: value for name, value in self._settings.given_fields().items() if value is not None}
-        options = cast(Options, chosen | {"output_format": f"pcm_{rate}", "timestamps": True})
+        options = cast(Options, chosen | {"output_format": f"pcm_{self._rate}", "timestamps": True})
         heard = False
-
-        async def play(audio: bytes) -> None:
-            frame = TTSAudioRawFrame(audio, rate, 1, context_id=context_id)
-            await self.append_to_audio_context(context_id, frame)
-
         async with self._one_at_a_time, aclosing(self._client.speak(text, **options)) as speech:
             async for item in speech:
                 if isinstance(item, Word):
                     await self.add_word_timestamps([(item.text, item.start)], context_id)
                 else:
                     heard = True
-                    await play(item)
+                    await self._play(item, context_id)
         if not heard:
-            await play(silence(rate))
+            await self._play(silence(self._rate), context_id)
 
+    async def _report(self, error: SpeechError, context_id: str) -> None:
+        category = classify_http_status_code(error.status) if error.status else ErrorCategory.CONNECTIVITY
+        # Pipecat retires a service for an invalid request, or for three turns without audio. A text that
+        # is refused is no reason to: the next turn will have another.
+        if str(error).startswith("text"):
+            category = ErrorCategory.APPLICATION
+            await self._play(silence(self._rate), context_id)
+        await self.push_error(f"Vartalaap: {error}", error, category=category)
 
-def _category(error: SpeechError) -> ErrorCategory:
-    if error.status is None:
-        return ErrorCategory.CONNECTIVITY
-    # Pipecat retires a service after an invalid request, but the next turn will have another text.
-    if str(error).startswith("text"):
-        return ErrorCategory.APPLICATION
-    return classify_http_status_code(error.status)
+    async def _play(self, audio: bytes, context_id: str) -> None:
+        frame = TTSAudioRawFrame(audio, self._rate, 1, context_id=context_id)
+        await self.append_to_audio_context(context_id, frame)
+
+    @property
+    def _rate(self) -> int:
+        # The output transport resamples to any rate that the server lacks.
+        return self.sample_rate if self.sample_rate in PCM_RATES else NATIVE_RATE

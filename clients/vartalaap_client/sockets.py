@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidHandshake, InvalidStatus
 from websockets.protocol import State
-from websockets.uri import parse_uri
 
 from vartalaap_client.protocol import SpeechError
 
@@ -16,8 +15,9 @@ class Sockets:
     """Each utterance has a socket to itself, so one that waits for its text holds up no other."""
 
     def __init__(self, url: str, api_key: str) -> None:
+        if not re.match("(http|ws)s?://", url):
+            raise ValueError("url must start with http://, https://, ws:// or wss://")
         self._url = re.sub("^http", "ws", url).rstrip("/") + "/v1/tts/stream"
-        parse_uri(self._url)
         self._api_key = api_key
         self._idle: list[ClientConnection] = []
         self._lent: set[ClientConnection] = set()
