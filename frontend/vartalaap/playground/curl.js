@@ -4,7 +4,8 @@ const quoted = (text) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 /** The key is left to the environment, so that the command is safe to share. */
 export function curlCommand(request) {
   return [
-    `curl -sS --fail-with-body ${quoted(new URL("v1/tts", location).href)} -o speech.wav`,
+    `curl ${quoted(new URL("v1/tts", location).href)}`,
+    "-sS --fail-with-body -o speech.wav",
     `-H "x-api-key: $VARTALAAP_API_KEY"`,
     "-H 'content-type: application/json'",
     `-d ${quoted(JSON.stringify({ ...request, stream: false }))}`,

@@ -119,7 +119,7 @@ try {
   for (const [language, label] of Object.entries(LANGUAGES)) {
     const group = Object.assign(document.createElement("optgroup"), { label });
     const own = [...voices.values()].filter((entry) => entry.language === language);
-    group.append(...own.map(({ id, gender }) => new Option(`${id} · ${gender}`, id)));
+    group.append(...own.map(({ id, gender }) => new Option(`${id} (${gender[0].toUpperCase()})`, id)));
     voice.append(group);
   }
   key.value ||= sessionStorage.getItem("key") ?? "";

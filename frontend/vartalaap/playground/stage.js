@@ -31,6 +31,7 @@ export class Stage {
 
   sent() {
     this.#sentAt = performance.now();
+    byId("words").scrollIntoView({ block: "nearest" });
     this.#animate();
   }
 
