@@ -1,11 +1,12 @@
 """Request bodies in, errors out."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
 from litestar import Request, Response
-from litestar.exceptions import HTTPException, ValidationException
+from litestar.exceptions import HTTPException, NotFoundException, ValidationException
 
 from vartalaap.errors import ApiError, field_and_problem, internal_error
 from vartalaap.request import MAX_MESSAGE_BYTES, read_fields
@@ -43,6 +44,20 @@ def typed(fields: dict[str, Any], kind: type[S]) -> S:
         raise ApiError(400, ": ".join(filter(None, field_and_problem(error)))) from None
     except (UnicodeEncodeError, RecursionError):
         raise ApiError(400, "invalid JSON: has a lone surrogate, or is nested too deeply") from None
+
+
+def page_file(files: Mapping[str, tuple[bytes, str]], name: str, policy: str) -> Response[bytes]:
+    """One of a page's files, each given with its media type, under that content security policy."""
+    if name not in files:
+        raise NotFoundException
+    content, media_type = files[name]
+    headers = {
+        "content-security-policy": policy,
+        "x-content-type-options": "nosniff",
+        # After an upgrade, a new page must not meet old scripts.
+        "cache-control": "no-cache",
+    }
+    return Response(content, media_type=media_type, headers=headers)
 
 
 def error_response(_: object, cause: Exception) -> Response[Any]:

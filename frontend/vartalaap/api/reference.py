@@ -4,8 +4,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from litestar import Response, get
-from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
+
+from vartalaap.api.http import page_file
 
 PAGE = b"""<!doctype html>
 <html lang="en">
@@ -27,19 +28,13 @@ FILES = {
     "swagger-ui-bundle.js": ((_SWAGGER_UI / "swagger-ui-bundle.js").read_bytes(), "text/javascript"),
     "swagger-ui.css": ((_SWAGGER_UI / "swagger-ui.css").read_bytes(), "text/css"),
 }
-HEADERS = {
-    # The page can be given a key, so it talks to nobody else.
-    "content-security-policy": (
-        "default-src 'self'; img-src 'self' data:; media-src blob:; style-src 'self' 'unsafe-inline'; "
-        "frame-ancestors 'none'"
-    ),
-    "x-content-type-options": "nosniff",
-}
+# The page can be given a key, so it talks to nobody else.
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; media-src blob:; style-src 'self' 'unsafe-inline'; "
+    "frame-ancestors 'none'"
+)
 
 
 @get(["/docs", "/docs/{name:str}"])
 async def reference(name: FromPath[str] = "") -> Response[bytes]:
-    if name not in FILES:
-        raise NotFoundException
-    content, media_type = FILES[name]
-    return Response(content, media_type=media_type, headers=HEADERS)
+    return page_file(FILES, name, POLICY)
