@@ -7,10 +7,10 @@ from contextlib import aclosing
 from itertools import pairwise
 
 import pytest
-from turns import LONG, READING, TOKENS, WORDS, is_speech, letters, seconds, until
-from vartalaap_client import Client, LiveText, SpeechError, Word
 
 from tests.doc_examples import each_example_in
+from turns import LONG, READING, TOKENS, WORDS, is_speech, letters, seconds, until
+from vartalaap_client import Client, LiveText, SpeechError, Word
 
 
 @pytest.fixture

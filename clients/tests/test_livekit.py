@@ -4,12 +4,12 @@ import pytest
 from livekit.agents import APIConnectOptions, APIStatusError
 from livekit.agents.types import USERDATA_TIMED_TRANSCRIPT
 from livekit.plugins import openai
+
 from livekit_agent import running
 from snippets import built_by
+from tests.doc_examples import each_example_in
 from turns import LONG, READING, TOKENS, WORDS, is_speech, letters, seconds, until
 from vartalaap_client.livekit import TTS
-
-from tests.doc_examples import each_example_in
 
 
 @pytest.fixture

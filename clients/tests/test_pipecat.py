@@ -17,12 +17,12 @@ from pipecat.frames.frames import (
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import LLMAssistantAggregator
 from pipecat.services.tts_service import TextAggregationMode
+
 from pipecat_bot import Loudspeaker, running
 from snippets import built_by
+from tests.doc_examples import each_example_in
 from turns import LONG, READING, TOKENS, WORDS, is_speech, letters, seconds, until
 from vartalaap_client.pipecat import VartalaapTTSService
-
-from tests.doc_examples import each_example_in
 
 Settings = VartalaapTTSService.Settings
 
