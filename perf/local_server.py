@@ -125,6 +125,6 @@ class LocalServer:
 
 
 @contextmanager
-def fresh_server() -> Iterator[LocalServer]:
-    with tempfile.TemporaryDirectory() as home, (server := LocalServer(Path(home))).running():
+def fresh_server(**settings: Any) -> Iterator[LocalServer]:
+    with tempfile.TemporaryDirectory() as home, (server := LocalServer(Path(home), settings)).running():
         yield server

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AsyncExitStack
 
@@ -154,3 +155,23 @@ def test_capacity_rises_with_the_speed_seen_unless_the_operator_fixed_it():
     asyncio.run(admitted(learning, 4))
     with pytest.raises(admission.Busy):
         asyncio.run(admitted(learning, 5))
+
+
+def test_a_worker_that_is_behind_takes_no_newcomer_but_finishes_what_it_began(monkeypatch):
+    monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 0.2)
+
+    async def run(gate):
+        def hog():
+            time.sleep(1.5 * admission.LONGEST_TURN_SECONDS)
+            turns.append(asyncio.get_running_loop().call_soon(hog))
+
+        turns = []
+        hog()
+        with pytest.raises(admission.Busy):
+            await AsyncExitStack().enter_async_context(gate.slot())
+        async with gate.slot(begun=True):
+            turns[-1].cancel()
+        async with gate.slot():
+            pass
+
+    asyncio.run(run(admission.Admission(8)))
