@@ -53,7 +53,7 @@ def test_every_format_holds_the_same_speech(api, pcm, format, media):
 @pytest.mark.parametrize("speed", [0.25, 4])
 def test_the_whole_range_of_speeds_is_spoken(api, pcm, speed):
     paced = speak(api, response_format="pcm", speed=speed).content
-    assert len(paced) * speed == pytest.approx(len(pcm.content), rel=0.1)
+    assert len(paced) * speed == pytest.approx(len(pcm.content), rel=0.03)
 
 
 @each_example_in("openai.md")
