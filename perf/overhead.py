@@ -3,9 +3,7 @@
 CPU time is given for each process, in ms per second of audio. Unlike speed, it survives a busy machine.
 """
 
-import tempfile
 from collections import Counter
-from pathlib import Path
 
 import click
 import psutil
@@ -13,7 +11,7 @@ from tabulate import tabulate
 
 from perf.load.report import summarise, table
 from perf.load.traffic import Traffic, drive
-from perf.no_ops.service import frontend_of, no_op_engine
+from perf.no_ops.service import no_op_service
 from perf.texts import sentences
 
 TARGET_AUDIO_SECONDS_PER_SECOND = 500
@@ -41,11 +39,7 @@ def cpu_seconds(parts: dict[psutil.Process, str]) -> Counter[str]:
 @click.option("--seconds", type=click.IntRange(5), default=20, help="On each interface.")
 def main(pace: str, callers: int, workers: int, tts_instances: int, seconds: int) -> None:
     summaries, costs = [], []
-    with (
-        tempfile.TemporaryDirectory() as home,
-        no_op_engine(Path(home), tts_instances=tts_instances, **PACES[pace]) as triton,
-        frontend_of(triton, Path(home), workers=workers) as (server, frontend),
-    ):
+    with no_op_service(workers, tts_instances=tts_instances, **PACES[pace]) as (triton, server, frontend):
         api = server.new_client()
         parts = parts_of(psutil.Process(frontend.pid), psutil.Process(triton.process.pid))
         for interface in ("REST", "WebSocket"):

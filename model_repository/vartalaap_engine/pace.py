@@ -41,8 +41,8 @@ _LONGEST = MAX_WINDOW_STEPS - SHORTEST_WINDOW_STEPS
 
 PACES: dict[PaceName, Pace] = {
     "slow": Pace((8, 28, 28, 52), reserve_seconds=0.35, batch_seconds=0.25, opening_cost=2, unevenness=1),
-    # 36 steps fill the first two wire frames, and cost hardly more than the 24 of their context.
-    "fast": Pace((36, _LONGEST), reserve_seconds=0.4, batch_seconds=0.03, opening_cost=1, unevenness=1.1),
+    "fast": Pace((8, _LONGEST), reserve_seconds=0.4, batch_seconds=0.03, opening_cost=1.5, unevenness=1.1),
+    # 36 steps fill the first two wire frames, which gives a whole batch of newcomers time in hand.
     "gpu": Pace(
         (36, _LONGEST),
         reserve_seconds=0.4,

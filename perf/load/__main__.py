@@ -9,6 +9,7 @@ import click
 from perf.load.report import save, summarise, table
 from perf.load.traffic import RAMP_SECONDS, Traffic, drive
 from perf.local_server import Api, fresh_server
+from perf.no_ops.service import no_op_service
 from perf.texts import paragraph, sentences
 
 PARAGRAPHS = [paragraph(voice, 400) for voice in ("saanvi", "ananya", "kiara")]
@@ -25,9 +26,12 @@ def numbers(text: str) -> list[float]:
 
 
 @contextmanager
-def target(url: str | None, key: str) -> Iterator[Api]:
+def target(url: str | None, key: str, no_ops: bool) -> Iterator[Api]:
     if url:
         yield Api(url, key)
+    elif no_ops:
+        with no_op_service(device="cuda") as (_, server, _):
+            yield server.new_client()
     else:
         with fresh_server() as server:
             yield server.new_client()
@@ -36,6 +40,7 @@ def target(url: str | None, key: str) -> Iterator[Api]:
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--url", help="The server.  [default: a fresh one on this machine]")
 @click.option("--key", envvar="VARTALAAP_API_KEY", default="", help="[default: VARTALAAP_API_KEY]")
+@click.option("--no-ops", is_flag=True, help="Give the fresh server no-ops for networks, at a GPU's pace.")
 @click.option("--rates", type=numbers, default="", help="Poisson arrivals a second, such as 1,5,20.")
 @click.option("--listeners", type=numbers, default="", help="Each plays in real time, and then asks again.")
 @click.option("--callers", type=numbers, default="", help="Each asks again as soon as all has come.")
@@ -50,6 +55,7 @@ def target(url: str | None, key: str) -> Iterator[Api]:
 def main(
     url: str | None,
     key: str,
+    no_ops: bool,
     rates: list[float],
     listeners: list[float],
     callers: list[float],
@@ -69,7 +75,7 @@ def main(
         raise click.UsageError("Give --rates, --listeners or --callers.")
     if url and not key:
         raise click.UsageError("With --url, give --key or set VARTALAAP_API_KEY.")
-    with target(url, key) as api:
+    with target(url, key, no_ops) as api:
         records = [drive(api.url, api.key, traffic, processes) for traffic in plan]
     summaries = list(map(summarise, plan, records))
     print(table(summaries))

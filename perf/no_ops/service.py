@@ -1,6 +1,7 @@
 """The whole service on real Triton, with no-ops for its three networks."""
 
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,3 +38,15 @@ def frontend_of(
     server = LocalServer(home, {"engine_url": triton.address, "workers": 1} | settings)
     with server.running() as process:
         yield server, process
+
+
+@contextmanager
+def no_op_service(
+    workers: int = 1, **engine: Any
+) -> Iterator[tuple[Triton, LocalServer, subprocess.Popen[bytes]]]:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        no_op_engine(Path(home), **engine) as triton,
+        frontend_of(triton, Path(home), workers=workers) as (server, process),
+    ):
+        yield triton, server, process

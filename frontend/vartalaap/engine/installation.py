@@ -13,6 +13,13 @@ from vartalaap.errors import SetupError
 from vartalaap.settings import Settings
 
 PYTHON = sysconfig.get_python_version()
+TUNING = {
+    # numpy's own threads would only take cores from the networks.
+    "OPENBLAS_NUM_THREADS": "1",
+    # Left alone, glibc hands each freed tensor back to the kernel: 500 page faults for every sentence.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,7 @@ class Installation:
             name: os.pathsep.join(filter(None, [*map(str, first), os.getenv(name)]))
             for name, first in search.items()
         }
-        # numpy's own threads would only take cores from the networks.
-        return {**os.environ, **paths, "OPENBLAS_NUM_THREADS": "1"}
+        return {**os.environ, **paths, **TUNING}
 
     def backends(self, scratch: Path) -> Path:
         """pip's package has a stub for each Python, and leaves it to us to put the right one in place."""
