@@ -43,6 +43,7 @@ async def test_a_turn_is_spoken_while_it_is_written(client, relay):
 
 
 async def test_a_flush_speaks_half_a_sentence_and_a_slow_writer_is_no_timeout(client, relay):
+    await client.connect()
     text = LiveText()
     text.append("Well")
     hearing = asyncio.create_task(hear(client, text, patience=0.05))
@@ -97,6 +98,7 @@ async def test_a_connection_lost_during_speech_is_an_error_and_nothing_is_said_t
 
 
 async def test_a_silent_server_is_an_error(client, relay):
+    await client.connect()
     relay.mute = True
     with pytest.raises(SpeechError, match="sent nothing"):
         await hear(client, patience=0.2, retries=0)
@@ -106,6 +108,21 @@ async def test_a_refusal_names_its_cause_and_is_not_retried(client, relay):
     with pytest.raises(SpeechError, match="speed must be") as caught:
         await hear(client, speed=9)
     assert caught.value.status == 400 and len(relay.of_type("error")) == 1
+
+
+async def test_closing_the_client_lets_an_utterance_finish_and_leaves_no_socket(client, relay):
+    hearing = asyncio.create_task(hear(client))
+    await until(lambda: relay.sent)
+    await client.aclose()
+    assert is_speech((await hearing)[0])
+    await asyncio.wait_for(relay.sockets[0].wait_closed(), 10)
+
+
+async def test_a_debug_log_has_neither_the_key_nor_the_text(api, caplog):
+    caplog.set_level("DEBUG")
+    async with Client(api.url) as client:
+        await hear(client, "Zebra.")
+    assert api.key not in caplog.text and "Zebra" not in caplog.text
 
 
 async def test_a_wrong_key(api):

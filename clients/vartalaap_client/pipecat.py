@@ -109,7 +109,8 @@ class VartalaapTTSService(TTSService):
     async def run_tts(self, text: str, context_id: str) -> AsyncGenerator[Frame | None, None]:
         if context_id not in self._turns:
             live = LiveText()
-            self._turns[context_id] = _Turn(live, self.create_task(self._speak(context_id, live)))
+            speaker = self.create_task(self._speak(context_id, live, self._options()))
+            self._turns[context_id] = _Turn(live, speaker)
         self._turns[context_id].text.append(text)
         # Text from outside any turn is never flushed by Pipecat.
         if context_id != self._turn_context_id:
@@ -132,10 +133,10 @@ class VartalaapTTSService(TTSService):
         if turn := self._turns.pop(context_id, None):
             await self.cancel_task(turn.speaker)
 
-    async def _speak(self, context_id: str, text: LiveText) -> None:
+    async def _speak(self, context_id: str, text: LiveText, options: Options) -> None:
         keeper = self.create_task(self._keep_open(context_id))
         try:
-            await self._relay(context_id, text)
+            await self._relay(context_id, text, options)
         except SpeechError as error:
             await self._report(error, context_id)
             # The rest of the turn is let go: it may begin in the middle of an amount.
@@ -151,9 +152,7 @@ class VartalaapTTSService(TTSService):
             await asyncio.sleep(KEEPALIVE_SECONDS)
             self._refresh_audio_context(context_id)
 
-    async def _relay(self, context_id: str, text: LiveText) -> None:
-        chosen = {name: value for name, value in self._settings.given_fields().items() if value is not None}
-        options = cast(Options, chosen | {"output_format": f"pcm_{self._rate}", "timestamps": True})
+    async def _relay(self, context_id: str, text: LiveText, options: Options) -> None:
         heard = False
         async with self._one_at_a_time, aclosing(self._client.speak(text, **options)) as speech:
             async for item in speech:
@@ -177,6 +176,10 @@ class VartalaapTTSService(TTSService):
     async def _play(self, audio: bytes, context_id: str) -> None:
         frame = TTSAudioRawFrame(audio, self._rate, 1, context_id=context_id)
         await self.append_to_audio_context(context_id, frame)
+
+    def _options(self) -> Options:
+        chosen = {name: value for name, value in self._settings.given_fields().items() if value is not None}
+        return cast(Options, chosen | {"output_format": f"pcm_{self._rate}", "timestamps": True})
 
     @property
     def _rate(self) -> int:

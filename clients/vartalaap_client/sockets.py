@@ -1,5 +1,6 @@
 """Open sockets, kept between utterances."""
 
+import logging
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,6 +10,10 @@ from websockets.exceptions import InvalidHandshake, InvalidStatus
 from websockets.protocol import State
 
 from vartalaap_client.protocol import SpeechError
+
+# At the debug level, websockets logs the key and the text.
+_LOGGER = logging.getLogger(__name__)
+_LOGGER.setLevel(logging.INFO)
 
 
 class Sockets:
@@ -20,22 +25,24 @@ class Sockets:
         self._url = re.sub("^http", "ws", url).rstrip("/") + "/v1/tts/stream"
         self._api_key = api_key
         self._idle: list[ClientConnection] = []
-        self._lent: set[ClientConnection] = set()
+        self._closed = False
 
     @asynccontextmanager
     async def borrow(self, patience: float) -> AsyncIterator[ClientConnection]:
         self._idle = [socket for socket in self._idle if socket.state is State.OPEN]
         socket = self._idle.pop() if self._idle else await self._open(patience)
-        self._lent.add(socket)
         try:
             yield socket
         finally:
-            self._lent.remove(socket)
             self._idle.append(socket)
+            if self._closed:
+                await self.close()
 
     async def close(self) -> None:
-        for socket in [*self._idle, *self._lent]:
-            await socket.close()
+        """A socket that is in use is closed when it comes back."""
+        self._closed = True
+        while self._idle:
+            await self._idle.pop().close()
 
     async def _open(self, patience: float) -> ClientConnection:
         try:
@@ -43,6 +50,7 @@ class Sockets:
                 self._url,
                 additional_headers={"x-api-key": self._api_key},
                 compression=None,
+                logger=_LOGGER,
                 open_timeout=patience,
                 close_timeout=1,
                 # Unread audio must not keep the answers to pings waiting.

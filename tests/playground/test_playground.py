@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.api.reading import RATE, decoded
 from tests.doc_examples import Example
 
-LONG = "Hello there. " + "The van goes past the market and over the bridge. " * 8
+LONG = "Hello there. " + "The van goes past the market and over the bridge. " * 50
 # Notes what is scheduled to play, and each word as it lights up.
 WATCH = """
 window.played = [];
