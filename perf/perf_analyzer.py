@@ -171,7 +171,7 @@ def main(concurrency: str | None, rates: str | None, requests: int) -> None:
     """Starts an engine as `vartalaap engine` would, or uses the one at VARTALAAP_ENGINE_URL."""
     try:
         settings = Settings.from_environment()
-        if concurrency is None and rates is None:
+        if not (concurrency or rates):
             concurrency, rates = SWEEPS[settings.device]
         streams = [click.IntRange(1)(part) for part in (concurrency or "").split(",") if part]
         per_second = [click.FloatRange(0, min_open=True)(part) for part in (rates or "").split(",") if part]

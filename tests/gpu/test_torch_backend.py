@@ -6,6 +6,8 @@ from contextlib import aclosing
 import msgspec
 import numpy as np
 import pytest
+from tritonclient.grpc.aio import InferenceServerClient, InferInput
+from tritonclient.utils import np_to_triton_dtype
 
 from perf.gpu.plain import PlainTorch, chunks_of
 from perf.log_mel import log_mel_distance
@@ -15,6 +17,8 @@ from vartalaap.engine.backend import prepared_backend
 from vartalaap.engine.client import Engine, Order
 from vartalaap.errors import SetupError
 from vartalaap.text.script import prepare
+from vartalaap_engine.contract import DURATIONS
+from vartalaap_engine.limits import blank_inputs
 from vartalaap_export.served import load_networks
 
 LINES = [Line("kiara", "Pay now."), Line("sahil", "जी, ठीक है।")]
@@ -35,6 +39,31 @@ def test_triton_speaks_in_half_precision_as_torch_does_in_fp32(engine, voices, s
         expected = np.concatenate(exact.speak(chunks_of(line, voices)))
         assert len(heard) == len(expected)
         assert 0 < log_mel_distance(expected, heard) < 0.5
+
+
+def test_calls_that_triton_merges_get_their_own_rows_back(engine):
+    """As when several `tts` models call at once. Those that come while the first runs are merged."""
+
+    async def durations(client, symbol, rows):
+        batch = blank_inputs(DURATIONS, rows, 16) | {"length": np.full((rows, 1), 16, np.int32)}
+        batch["ids"] *= symbol
+        inputs = [
+            InferInput(name, x.shape, np_to_triton_dtype(x.dtype)).set_data_from_numpy(x)
+            for name, x in batch.items()
+        ]
+        return (await client.infer(DURATIONS.name, inputs)).as_numpy("durations")
+
+    async def alone_and_together():
+        calls = [(43, 1), (47, 2), (51, 1), (57, 3)]
+        async with InferenceServerClient(engine) as client:
+            alone = [await durations(client, *call) for call in calls]
+            together = await asyncio.gather(*(durations(client, *call) for call in calls))
+            (statistics,) = (await client.get_inference_statistics(DURATIONS.name)).model_stats
+        assert statistics.execution_count < statistics.inference_stats.success.count
+        return zip(alone, together, strict=True)
+
+    for alone, together in asyncio.run(alone_and_together()):
+        np.testing.assert_allclose(together, alone, rtol=0.01)
 
 
 @pytest.mark.parametrize(
