@@ -2,8 +2,7 @@
 
 import asyncio
 import multiprocessing
-import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from ctypes import Structure, c_int
 
@@ -17,8 +16,6 @@ QUEUE_PER_STREAM = 4
 SHORTEST_QUEUE = 8
 # A slot may come free in another process, so the head of each worker's queue looks this often.
 POLL_SECONDS = 0.003
-# A worker whose event loop takes longer than this to go round has all the audio that it can deliver.
-LONGEST_TURN_SECONDS = 0.03
 
 
 class Busy(ApiError):
@@ -38,6 +35,8 @@ class Admission:
         self._counts = multiprocessing.RawValue(_Counts, fixed_streams or 1)
         self._counting = multiprocessing.get_context("fork").Lock()
         self._head_of_queue = asyncio.Lock()
+        # Each worker sets its own. While it is behind, newcomers wait even if there is a slot.
+        self.is_behind: Callable[[], bool] = lambda: False
 
     @property
     def streams(self) -> int:
@@ -52,7 +51,7 @@ class Admission:
     @asynccontextmanager
     async def slot(self, begun: bool = False) -> AsyncIterator[None]:
         """An utterance that has `begun` to speak does not queue behind others, and is never refused."""
-        if self._counts.waiting or not await self._take(begun):
+        if self._counts.waiting or not self._take(begun):
             await self._wait(begun)
         try:
             yield
@@ -60,8 +59,8 @@ class Admission:
             with self._counting:
                 self._counts.speaking -= 1
 
-    async def _take(self, begun: bool) -> bool:
-        if not begun and await _seconds_of_one_turn() > LONGEST_TURN_SECONDS:
+    def _take(self, begun: bool) -> bool:
+        if not begun and self.is_behind():
             return False
         with self._counting:
             free: bool = self._counts.speaking < self.streams
@@ -78,16 +77,10 @@ class Admission:
                 asyncio.timeout(None if begun else LONGEST_WAIT_SECONDS),
                 nullcontext() if begun else self._head_of_queue,
             ):
-                while not await self._take(begun):  # noqa: ASYNC110 (no event reaches across processes)
+                while not self._take(begun):  # noqa: ASYNC110 (no event reaches across processes)
                     await asyncio.sleep(POLL_SECONDS)
         except TimeoutError:
             raise Busy from None
         finally:
             with self._counting:
                 self._counts.waiting -= 1
-
-
-async def _seconds_of_one_turn() -> float:
-    started = time.perf_counter()
-    await asyncio.sleep(0)
-    return time.perf_counter() - started

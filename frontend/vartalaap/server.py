@@ -27,6 +27,11 @@ from vartalaap.text.script import warm_up
 from vartalaap.voices.voice import Voice, load_voices
 from vartalaap.welcome import welcome
 
+# What one worker can finish and send, as `python -m perf.overhead` measures it.
+WORKER_TIMES_REAL_TIME = 600
+# With Python's 700, objects that live for one request are old enough for the slow, full collections.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
+
 
 def run(settings: Settings) -> None:
     # What fails quickly is tried before what takes long.
@@ -39,6 +44,7 @@ def run(settings: Settings) -> None:
             warm_up()
             # The lexicons are millions of objects: a collection that walked them would stall every stream.
             gc.freeze()
+            gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
             # No connection may cross a fork.
             accounts.dispose()
             frontend = _Frontend(settings, voices, accounts, engine, Admission(settings.max_streams))
@@ -73,7 +79,8 @@ class _Frontend:
             return False
 
         async with self._service() as service:
-            self.admission.learn(await times_real_time(service.engine, next(iter(self.voices.values()))))
+            speed = await times_real_time(service.engine, next(iter(self.voices.values())))
+            self.admission.learn(min(speed, self.settings.worker_count * WORKER_TIMES_REAL_TIME))
             # Again, or we might share the port with a server that has started since.
             listen(self.settings.host, self.settings.port).close()
             with self._listen() as listener:
@@ -107,6 +114,7 @@ async def _serve(
 ) -> None:
     """Until a signal comes, or `is_over` says so or raises."""
     server = create_server(service)
+    service.admission.is_behind = service.engine.audience.is_demanding
 
     async def watch() -> None:
         try:

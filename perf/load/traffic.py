@@ -1,6 +1,7 @@
 """Who calls, and when."""
 
 import asyncio
+import gc
 import multiprocessing
 import random
 import resource
@@ -17,7 +18,7 @@ from perf.texts import Line
 
 Kind = Literal["rate", "listeners", "callers"]
 
-# Listeners and callers join at random within this time, and throughput is counted after it.
+# Listeners and callers join at random within this time and one pause. Throughput is counted after it.
 RAMP_SECONDS = 4
 RETRY_SECONDS = 1
 
@@ -63,7 +64,7 @@ def _drive_share(url: str, key: str, traffic: Traffic, record: Record, number: i
             calls.create_task(client.call(chance.choice(traffic.lines), min(due, time.monotonic())))
 
     async def keep_calling(client: Client) -> None:
-        due = record.started_at + chance.uniform(0, RAMP_SECONDS)
+        due = record.started_at + chance.uniform(0, RAMP_SECONDS + traffic.pause_s)
         while due < ends_at:
             await asyncio.sleep(due - time.monotonic())
             call = await client.call(chance.choice(traffic.lines), time.monotonic())
@@ -84,5 +85,10 @@ def _drive_share(url: str, key: str, traffic: Traffic, record: Record, number: i
                 for _ in range(number, int(traffic.amount), shares):
                     calls.create_task(keep_calling(client))
 
-    uvloop.run(run())
+    # A collection would look like a stall.
+    gc.disable()
+    try:
+        uvloop.run(run())
+    finally:
+        gc.enable()
     return record

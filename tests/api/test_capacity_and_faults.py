@@ -1,7 +1,6 @@
 import asyncio
 import json
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import AsyncExitStack
 
@@ -161,17 +160,12 @@ def test_a_worker_that_is_behind_takes_no_newcomer_but_finishes_what_it_began(mo
     monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 0.2)
 
     async def run(gate):
-        def hog():
-            time.sleep(1.5 * admission.LONGEST_TURN_SECONDS)
-            turns.append(asyncio.get_running_loop().call_soon(hog))
-
-        turns = []
-        hog()
+        gate.is_behind = lambda: True
         with pytest.raises(admission.Busy):
             await AsyncExitStack().enter_async_context(gate.slot())
         async with gate.slot(begun=True):
-            turns[-1].cancel()
-        async with gate.slot():
-            pass
+            gate.is_behind = lambda: False
+            async with gate.slot():
+                pass
 
     asyncio.run(run(admission.Admission(8)))

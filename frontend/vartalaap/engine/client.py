@@ -6,7 +6,7 @@ import math
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from tritonclient.utils import InferenceServerException
 
 from vartalaap.audio.blocks import Samples
 from vartalaap.audio.framing import FRAME_SECONDS
+from vartalaap.engine.audience import Audience
 from vartalaap.engine.call import Call
 from vartalaap.engine.endpoint import CHANNEL_OPTIONS
 from vartalaap.errors import ApiError
@@ -27,6 +28,7 @@ from vartalaap_engine.contract import (
     BUFFERED_MS_PARAMETER,
     FIRST_CHUNK_PARAMETER,
     FRAME_CAP_ERROR,
+    SAMPLE_RATE,
     TTS,
     ChunkInfo,
     Tensors,
@@ -82,6 +84,7 @@ class _Instance:
 class Engine:
     def __init__(self, address: str) -> None:
         self._client = InferenceServerClient(address, channel_args=CHANNEL_OPTIONS)
+        self.audience = Audience()
         self._instances: deque[_Instance] = deque()
         # Opening a gRPC stream costs more than a short utterance does, so they are used again.
         self._idle: list[Call] = []
@@ -106,6 +109,13 @@ class Engine:
 
     async def speak(self, order: Order) -> AsyncGenerator[Piece, None]:
         """Closing the generator, or cancelling its reader, stops the engine at the next window."""
+        with self.audience.joined(order.buffered_s) as listener:
+            async with aclosing(self._pieces(order)) as pieces:
+                async for piece in pieces:
+                    await self.audience.turn(listener, len(piece.samples) / SAMPLE_RATE)
+                    yield piece
+
+    async def _pieces(self, order: Order) -> AsyncGenerator[Piece, None]:
         tensors, instance, call = tts_inputs(order), await self._next_instance(), self._idle_call()
         call.ask(instance.name, tensors, _parameters(order))
         number = received = 0
