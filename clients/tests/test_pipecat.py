@@ -52,6 +52,15 @@ async def test_the_conversation_keeps_the_text_as_the_model_wrote_it(relay):
     assert context.messages == [{"role": "assistant", "content": text}]
 
 
+async def test_a_bots_own_transform_sees_whole_sentences(relay):
+    async def reword(text, _):
+        return text.replace("Okay", "Yes")
+
+    async with running(service(relay, text_transforms=[("*", reword)])) as bot:
+        await bot.reply("Ok", "ay.")
+    assert relay.spoken == "Yes."
+
+
 async def test_after_an_interruption_the_conversation_keeps_only_what_was_heard(relay):
     context = LLMContext()
     heard = []

@@ -63,9 +63,11 @@ class VartalaapTTSService(TTSService):
         names = (setting.name for setting in fields(self.Settings) if setting.name != "extra")
         stored = self.Settings.from_mapping(dict.fromkeys(names))
         stored.apply_update(settings or self.Settings())
+        # The server knows better than a sentence splitter where speech can safely start, but a bot's own
+        # rewriting would miss whatever is cut across tokens.
+        rewritten = kwargs.get("text_transforms") or kwargs.get("text_filters")
         defaults: dict[str, Any] = {
-            # The server knows better than a sentence splitter where speech can safely start.
-            "text_aggregation_mode": TextAggregationMode.TOKEN,
+            "text_aggregation_mode": TextAggregationMode.SENTENCE if rewritten else TextAggregationMode.TOKEN,
             "append_trailing_space": True,
             "push_text_frames": False,
             "push_start_frame": True,
