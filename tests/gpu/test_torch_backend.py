@@ -41,12 +41,13 @@ def test_triton_speaks_in_half_precision_as_torch_does_in_fp32(engine, voices, s
         assert 0 < log_mel_distance(expected, heard) < 0.5
 
 
-def test_calls_that_triton_merges_get_their_own_rows_back(engine):
+def test_calls_that_triton_merges_get_their_own_rows_back(engine, voices):
     """As when several `tts` models call at once. Those that come while the first runs are merged."""
 
     async def durations(client, symbol, rows):
         batch = blank_inputs(DURATIONS, rows, 16) | {"length": np.full((rows, 1), 16, np.int32)}
         batch["ids"] *= symbol
+        batch["style"] *= voices["kiara"].table[13]
         inputs = [
             InferInput(name, x.shape, np_to_triton_dtype(x.dtype)).set_data_from_numpy(x)
             for name, x in batch.items()
