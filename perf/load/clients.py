@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 import aiohttp
 import msgspec
 
+from perf.listening import HEAD_START_SECONDS
 from perf.texts import Line
 
-HEAD_START_SECONDS = 0.1
 # Both interfaces default to 16-bit samples at 24 kHz.
 BYTES_PER_SECOND = 48_000
 WAV_HEADER_BYTES = 44

@@ -59,6 +59,7 @@ def table(summaries: Sequence[Summary]) -> str:
 def save(folder: Path, summaries: Sequence[Summary], records: Sequence[Record]) -> None:
     # Slow to import, and only this needs it.
     from matplotlib.figure import Figure
+    from matplotlib.ticker import LogFormatter
 
     figure = Figure(figsize=(12, 8), layout="constrained")
     spread, over_time, throughput, faults = figure.subplots(2, 2).flat
@@ -77,6 +78,8 @@ def save(folder: Path, summaries: Sequence[Summary], records: Sequence[Record]) 
     spread.set(xlabel="first audio, ms", ylabel="% of calls", xscale="log")
     over_time.set(xlabel="seconds", ylabel="first audio, ms", yscale="log")
     throughput.set(xlabel="seconds", ylabel="audio seconds per second", ylim=(0, None))
+    for axis in (spread.xaxis, over_time.yaxis):
+        axis.set(major_formatter=LogFormatter(), minor_formatter=LogFormatter(minor_thresholds=(2, 0.5)))
     spread.legend()
     faults.legend()
     folder.mkdir(parents=True, exist_ok=True)

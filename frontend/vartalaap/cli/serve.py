@@ -28,7 +28,7 @@ device_option = click.option(
 @vocoder_option
 @device_option
 @click.pass_obj
-def serve(settings: Settings, **options: Any) -> None:
+def serve(settings: Settings, /, **options: Any) -> None:
     """Start Triton and the API, or with VARTALAAP_ENGINE_URL the API alone. Ctrl-C stops both."""
     if settings.engine_url and (options["vocoder"] or options["device"]):
         raise click.UsageError(
@@ -46,7 +46,7 @@ def serve(settings: Settings, **options: Any) -> None:
 @vocoder_option
 @device_option
 @click.pass_obj
-def engine(settings: Settings, **options: Any) -> None:
+def engine(settings: Settings, /, **options: Any) -> None:
     """Start Triton alone, for frontends that run elsewhere."""
     _exit_on_signals()
     from vartalaap.engine.launch import run_alone
