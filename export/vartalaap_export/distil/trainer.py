@@ -22,7 +22,7 @@ AVERAGED_STEPS = 300
 
 
 class Trainer:
-    def __init__(self, student: FastVocoder, device: torch.device, compiled: bool = True) -> None:
+    def __init__(self, student: FastVocoder, device: torch.device) -> None:
         self.device = device
         self._bfloat16 = has_bfloat16(device)
         self.steps = 0
@@ -42,7 +42,7 @@ class Trainer:
         ]
         self._critics_optimiser = torch.optim.AdamW(self.critics.parameters(), CRITIC_RATE, (0.8, 0.99))
         self._attempt = torch.compile(
-            self._sound_and_losses, fullgraph=True, dynamic=False, disable=not compiled
+            self._sound_and_losses, fullgraph=True, dynamic=False
         )
 
     def step(self, batch: Batch, rate: float, adversarial: bool) -> dict[str, float]:
