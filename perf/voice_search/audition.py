@@ -8,7 +8,7 @@ import joblib
 from perf.judges.clip import Clip, trim
 from perf.judges.naturalness import Naturalness
 from perf.judges.speaker import Embedding, SpeakerEncoder
-from perf.judges.transcriber import HAS_BFLOAT16, Transcriber
+from perf.judges.transcriber import Transcriber
 from vartalaap.downloads import weights_file
 from vartalaap.settings import Settings
 from vartalaap.text.script import prepare
@@ -43,7 +43,7 @@ class Studio:
         return list(self._kept_transcripts([take.clip for take in takes], language))
 
     def _take(self, ids: list[int], style: StyleTable) -> Take:
-        clip = trim(speak_whole(self._model, ids, style, bfloat16=HAS_BFLOAT16).samples)
+        clip = trim(speak_whole(self._model, ids, style, quick=True).samples)
         return Take(clip, self._naturalness(clip), self._speaker(clip))
 
     def _transcripts(self, clips: list[Clip], language: str) -> list[str]:

@@ -159,6 +159,14 @@ def test_context_reaches_across_passages_and_flushes():
     assert spoken(ENGLISH, "Your bill is", FLUSH, " 4829", END)[1].startswith("four thousand")
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "said"),
+    [("₹1,", " 299", "two hundred ninety nine"), ("Rs. 5,", " 500 only", "five hundred only")],
+)
+def test_a_flush_inside_an_amount_loses_no_digits(before, after, said):
+    assert spoken(ENGLISH, before, FLUSH, after, END)[1] == said
+
+
 def test_flush_speaks_all_but_an_open_tag():
     messages = "Hold <break ti", FLUSH, 'me="1s"/>', FLUSH, "on"
     assert spoken(ENGLISH, *messages) == ["Hold"]

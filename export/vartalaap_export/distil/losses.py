@@ -13,7 +13,8 @@ LOCKED_WINDOW = 1024
 SILENT_POWER = 1e-10
 FINE_WEIGHT = 8.0
 LOCKED_WEIGHT = 2.0
-REPULSION = 1.0
+# At 1, the student would cover every doubt with noise, and blur the upper harmonics.
+REPULSION = 0.5
 
 
 class SpectralLoss(nn.Module):

@@ -10,11 +10,14 @@ from torch.nn import functional as F
 from vartalaap_export.distil.batches import Batch
 from vartalaap_export.distil.critics import Critics
 from vartalaap_export.distil.losses import SpectralLoss
+from vartalaap_export.kokoro.generator import HIDDEN
 from vartalaap_export.reference import has_bfloat16
 from vartalaap_export.student.synthesiser import NOISE_STEPS
 from vartalaap_export.student.vocoder import FastVocoder
 
 WEIGHT_DECAY = 0.05
+# The width of the noise that stands in for the 8-bit acoustic model's.
+FEATURE_NOISE = 0.25
 CRITIC_RATE = 1e-3
 CRITIC_WEIGHTS = {"fooling": 0.05, "matching": 1.0}
 # The weights that are served are an average over about this many steps.
@@ -47,6 +50,8 @@ class Trainer:
 
     def step(self, batch: Batch, rate: float, adversarial: bool) -> dict[str, float]:
         batch = batch.to(self.device)
+        hidden = batch.features[:, :, :HIDDEN]
+        hidden.add_(torch.rand_like(hidden) - 0.5, alpha=FEATURE_NOISE)
         audio, losses = self._attempt(self.student, batch)
         total = torch.stack(list(losses.values())).sum()
         if adversarial:

@@ -26,6 +26,9 @@ def normalise(
     """The words that a voice of this language says for the text. Up to `start`, it is only context."""
     source = strip_markup(_cleaned(text, start))
     at = source.index_of(start)
+    if at and source.ends[at - 1] > start:
+        # One rewrite has joined old text to new, as in `₹1,` + ` 299`, and would take the new with it.
+        source, at = strip_markup(clean_characters(text, start)), 0
     wishes = Wishes(source, at, read_tags(text, start), dictionary)
     return read_aloud(source, at, speaker_for(language, digits), wishes)
 
