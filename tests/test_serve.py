@@ -71,10 +71,8 @@ def test_an_engine_alone_and_a_frontend_that_lacks_its_libraries(tmp_path, monke
         assert {each.laddr.ip for each in triton.net_connections()} <= {"127.0.0.1", "::ffff:127.0.0.1"}
         assert [file.name for file in engine_home.iterdir()] == ["serve.log"]
 
-        absent = "torch onnx onnxruntime pytriton vartalaap_export"
-        (tmp_path / "sitecustomize.py").write_text(
-            f"import sys\nsys.modules.update(dict.fromkeys({absent.split()}))"
-        )
+        for absent in ("torch", "onnx", "onnxruntime", "pytriton", "vartalaap_export"):
+            (tmp_path / f"{absent}.py").write_text("raise ModuleNotFoundError(__name__)")
         monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
         frontend = LocalServer(tmp_path, {"engine_url": f"127.0.0.1:{port}", "workers": 1})
         with frontend.running():

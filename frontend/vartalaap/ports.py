@@ -1,6 +1,7 @@
 """TCP ports: finding a free one, and saying why one cannot be had."""
 
 import errno
+import resource
 import socket
 
 from vartalaap.errors import SetupError
@@ -9,6 +10,12 @@ from vartalaap.errors import SetupError
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
+
+
+def allow_many_connections() -> None:
+    """Each is an open file, and the usual soft limit is 1,024."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def host_and_port(host: str, port: int) -> str:

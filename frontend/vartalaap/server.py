@@ -20,14 +20,14 @@ from vartalaap.engine.endpoint import Endpoint, endpoint_at
 from vartalaap.engine.launch import launch
 from vartalaap.engine.probe import times_real_time
 from vartalaap.errors import ApiError, SetupError
-from vartalaap.ports import listen
+from vartalaap.ports import allow_many_connections, listen
 from vartalaap.service import Service, open_service
 from vartalaap.settings import Settings
 from vartalaap.text.script import warm_up
 from vartalaap.voices.voice import Voice, load_voices
 from vartalaap.welcome import welcome
 
-# What one worker can finish and send, as `python -m perf.overhead` measures it.
+# What one worker can finish and send, well within what `python -m perf.overhead` measures.
 WORKER_TIMES_REAL_TIME = 600
 # With Python's 700, objects that live for one request are old enough for the slow, full collections.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
@@ -38,6 +38,7 @@ def run(settings: Settings) -> None:
     remote = endpoint_at(settings.engine_url) if settings.engine_url else None
     check_codecs()
     listen(settings.host, settings.port).close()
+    allow_many_connections()
     with database(settings) as accounts:
         voices = load_voices(settings)
         with nullcontext(remote) if remote else launch(settings) as engine:

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import multiprocessing
 import random
-import resource
 import time
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -15,6 +14,7 @@ import uvloop
 
 from perf.load.clients import Client, Record
 from perf.texts import Line
+from vartalaap.ports import allow_many_connections
 
 Kind = Literal["rate", "listeners", "callers"]
 
@@ -40,8 +40,7 @@ class Traffic:
 
 
 def drive(url: str, key: str, traffic: Traffic, processes: int = 1) -> Record:
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    allow_many_connections()
     record = Record(time.monotonic())
     shares = [(url, key, traffic, record, number, processes) for number in range(processes)]
     if processes == 1:
