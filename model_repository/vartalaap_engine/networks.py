@@ -121,7 +121,7 @@ class _Plan:
     def score(self, acoustic: Tensors, seconds_taken: float) -> Score:
         steps = timing.hurried_steps(self._length, self._hurry)
         samples = round(self._seconds * SAMPLE_RATE)
-        speech = timing.speech_steps(acoustic["levels"][:steps], room=samples // STEP_SAMPLES)
+        speech = timing.speech_steps(acoustic["levels"][:steps], samples // STEP_SAMPLES, self._hurry)
         starts = phoneme_starts(self._frames, self._hurry, speech)
         around_speech = np.arange(speech.start - CONTEXT_STEPS, speech.stop + CONTEXT_STEPS)
         return Score(

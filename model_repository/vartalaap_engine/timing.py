@@ -89,13 +89,13 @@ def natural_seconds(ids: NDArray[np.int32], predicted: NDArray[np.float32]) -> f
     return int(rounded(predicted[1 : last_sound + 1]).sum()) * FRAME_SAMPLES / SAMPLE_RATE
 
 
-def speech_steps(levels: NDArray[np.float32], room: int) -> range:
+def speech_steps(levels: NDArray[np.float32], room: int, hurry: float = 1.0) -> range:
     """The steps worth computing: from just before the first sound to just after the last.
 
     `room` is the number of steps that the chunk should last with its pause.
     """
     audible = np.flatnonzero(levels > levels.max() - SPEECH_RANGE_DB)
-    sounds = np.split(audible, np.flatnonzero(np.diff(audible) > LONGEST_CLOSURE_STEPS) + 1)
+    sounds = np.split(audible, np.flatnonzero(np.diff(audible) > LONGEST_CLOSURE_STEPS / hurry) + 1)
     spoken = [sound for sound in sounds if levels[sound].max() > levels.max() - STRAY_SOUND_DB]
     start, end = max(int(spoken[0][0]) - STEPS_BEFORE_SPEECH, 0), int(spoken[-1][-1]) + 1
     stop = max(end + FEWEST_STEPS_AFTER_SPEECH, min(end + MOST_STEPS_AFTER_SPEECH, start + room))
