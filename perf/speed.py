@@ -20,7 +20,7 @@ HINGLISH = "saanvi"
 # Each of ours has a rival, and must be this many times sooner and faster than it.
 TARGETS = {"full": ("kokoro-onnx", 4, 1), "fast": ("Piper", 2, 2)}
 # Lets the other side's threads stop spinning.
-SETTLE_SECONDS = 0.15
+SETTLE_SECONDS = 0.1
 # The worst case for a stall: next to nothing to play while the longest chunk is prepared.
 WORD_THEN_CLAUSE = Line("kiara", "Hi. " + "the van goes past the market and over the bridge " * 10)
 

@@ -10,4 +10,7 @@ def open_session(graph: str, threads: int) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # A plan is kept for every shape ever seen, and lengths vary without end.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # That fused kernel takes three times as long as its two parts.
+    return onnxruntime.InferenceSession(
+        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers={"SkipLayerNormFusion"}
+    )

@@ -66,6 +66,11 @@ def test_training_learns_and_goes_on_from_where_it_stopped(library, tmp_path):
     run(tmp_path, 4)
     trainer = run(tmp_path, 8)
     assert trainer.validate(batch)["mel"] < 0.9 * before
-    assert [row.split(",")[0] for row in (tmp_path / "curve.csv").read_text().split("\n")] == ["step", "4", "8", ""]
+    assert [row.split(",")[0] for row in (tmp_path / "curve.csv").read_text().split("\n")] == [
+        "step",
+        "4",
+        "8",
+        "",
+    ]
     served = load_fast_vocoder(tmp_path / "vocoder.pt")(batch.features, batch.condition)
     torch.testing.assert_close(served, trainer.average(batch.features, batch.condition), atol=2e-3, rtol=0)

@@ -44,9 +44,7 @@ class Trainer:
             torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY / 5, fused=True),
         ]
         self._critics_optimiser = torch.optim.AdamW(self.critics.parameters(), CRITIC_RATE, (0.8, 0.99))
-        self._attempt = torch.compile(
-            self._sound_and_losses, fullgraph=True, dynamic=False
-        )
+        self._attempt = torch.compile(self._sound_and_losses, fullgraph=True, dynamic=False)
 
     def step(self, batch: Batch, rate: float, adversarial: bool) -> dict[str, float]:
         batch = batch.to(self.device)
@@ -57,7 +55,9 @@ class Trainer:
         if adversarial:
             with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
                 verdicts = self.critics(audio, batch.audio)
-            verdicts["critics"].backward(inputs=list(self.critics.parameters()), retain_graph=True)
+            torch.autograd.backward(
+                verdicts["critics"], inputs=list(self.critics.parameters()), retain_graph=True
+            )
             total = total + sum(weight * verdicts[name] for name, weight in CRITIC_WEIGHTS.items())
             losses |= verdicts
         total.backward(inputs=list(self.student.parameters()))
