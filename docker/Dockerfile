@@ -29,7 +29,8 @@ VOLUME /cache /data
 EXPOSE 8000
 HEALTHCHECK --start-period=15m --interval=15s --timeout=15s \
     CMD ["python", "-c", "import sys, http.client as http; api = http.HTTPConnection('127.0.0.1:8000'); api.request('GET', '/health'); sys.exit(api.getresponse().status != 200)"]
-CMD ["vartalaap", "serve", "--host", "0.0.0.0", "--port", "8000"]
+# Docker would keep a printed key in its log.
+CMD ["vartalaap", "serve", "--host", "0.0.0.0", "--port", "8000", "--no-first-key"]
 
 
 # The API alone, for the engine at VARTALAAP_ENGINE_URL.

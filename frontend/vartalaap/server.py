@@ -86,10 +86,9 @@ class _Frontend:
             listen(self.settings.host, self.settings.port).close()
             with self._listen() as listener:
                 await crew.start()
+                about = self.admission.streams, self.engine.describe()
                 print(
-                    welcome(
-                        listener.getsockname(), self.accounts, self.admission.streams, self.engine.describe()
-                    ),
+                    welcome(listener.getsockname(), self.accounts, *about, self.settings.first_key),
                     flush=True,
                 )
                 await _serve(service, listener, is_over, crew.dismiss)

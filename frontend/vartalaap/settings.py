@@ -36,6 +36,7 @@ class Settings(msgspec.Struct, frozen=True):
     max_streams: Count | None = None
     model_dir: Path | None = None
     voices_dir: Path | None = None
+    first_key: bool = True
     database_url: str | None = None
     billing_url: str = "https://tts.vartalaap.si/billing"
 

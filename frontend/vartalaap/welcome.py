@@ -14,12 +14,14 @@ EXAMPLE = '{"text": "Callback नौ चार पर करें।", "voice":
 PLAYERS = ("ffplay -nodisp -autoexit -loglevel error -i -", "aplay -q", "play -q -t wav -")
 
 
-def welcome(address: tuple[Any, ...], accounts: sqlalchemy.Engine, streams: int, about_engine: str) -> str:
-    """Makes the first key, if there has never been one."""
+def welcome(
+    address: tuple[Any, ...], accounts: sqlalchemy.Engine, streams: int, about_engine: str, first_key: bool
+) -> str:
+    """With `first_key`, it makes one if there has never been any."""
     url = f"http://{host_and_port(*address[:2])}"
-    if all_keys(accounts):
+    if not first_key or all_keys(accounts):
         key = "$VARTALAAP_API_KEY"
-        about_key = f"To make another API key: export VARTALAAP_API_KEY=$({_command()} keys create)"
+        about_key = f"To make an API key: export VARTALAAP_API_KEY=$({_command()} keys create)"
     else:
         key = create_key(accounts, name="first")
         about_key = f"Your API key, shown only this once: {key}"

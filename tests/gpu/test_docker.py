@@ -84,10 +84,9 @@ def test_the_frontend_installs_and_serves_without_torch(engine, postgres_url, se
         "VARTALAAP_ENGINE_URL": engine,
         "VARTALAAP_HOME": str(tmp_path),
     }
-    key = subprocess.check_output(
-        [venv / "bin/vartalaap", "keys", "create"], env=environment, text=True
-    ).strip()
     with started("frontend", venv, port, environment, tmp_path / "log"):
+        create = [venv / "bin/vartalaap", "keys", "create"]
+        key = subprocess.check_output(create, env=environment, text=True).strip()
         api = Api(f"http://127.0.0.1:{port}", key)
         spoken = api.post(text="aapka OTP 42 hai", stream=False).content
         assert requests.get(f"{api.url}/playground/main.js", timeout=30).ok

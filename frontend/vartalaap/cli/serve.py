@@ -25,6 +25,9 @@ device_option = click.option(
 @click.command()
 @click.option("--host", help="The address to listen on.  [default: VARTALAAP_HOST, or 127.0.0.1]")
 @click.option("--port", type=PORT, help="[default: VARTALAAP_PORT, or 8000]")
+@click.option(
+    "--first-key/--no-first-key", default=None, help="Make and print a key if there is none.  [default: do]"
+)
 @vocoder_option
 @device_option
 @click.pass_obj
@@ -55,7 +58,9 @@ def engine(settings: Settings, /, **options: Any) -> None:
 
 
 def _with(settings: Settings, options: dict[str, Any]) -> Settings:
-    return msgspec.structs.replace(settings, **{name: value for name, value in options.items() if value})
+    return msgspec.structs.replace(
+        settings, **{name: value for name, value in options.items() if value is not None}
+    )
 
 
 def _exit_on_signals() -> None:
