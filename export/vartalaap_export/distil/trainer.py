@@ -60,7 +60,7 @@ class Trainer:
             )
             total = total + sum(weight * verdicts[name] for name, weight in CRITIC_WEIGHTS.items())
             losses |= verdicts
-        total.backward(inputs=list(self.student.parameters()))
+        torch.autograd.backward(total, inputs=list(self.student.parameters()))
         nn.utils.clip_grad_norm_(self.student.parameters(), 1.0, error_if_nonfinite=True)
         for optimiser in self._optimisers:
             optimiser.param_groups[0]["lr"] = rate
