@@ -21,7 +21,7 @@ VALIDATION_SENTENCES = 48
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--sentences", default=16_000, help="For the teacher to speak, of about 3 s each.")
+@click.option("--sentences", default=16_000, help="For the teacher to speak, of about 3.6 s each.")
 @click.option("--steps", default=120_000, help="In all. With 0, only the teacher runs.")
 @click.option("--adversarial-from", default=100_000, help="The step at which the critics join in.")
 @click.option("--batch", default=24, help="Crops of 0.8 s in each step.")
