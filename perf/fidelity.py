@@ -5,7 +5,6 @@ from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from rich.progress import track
 from torch import nn
@@ -20,6 +19,7 @@ from vartalaap.voices.voice import Voice, load_voices
 from vartalaap_engine.contract import CONTEXT_STEPS, STEP_SAMPLES, Model, Tensors
 from vartalaap_engine.networks import Chunk, compose, vocode
 from vartalaap_engine.timing import Delivery
+from vartalaap_export.gpu.check import run_in_torch
 from vartalaap_export.reference import speak_whole
 from vartalaap_export.served import load_networks
 from vartalaap_export.weights import Kokoro, load_kokoro
@@ -43,9 +43,8 @@ def compare(
 ) -> Iterator[Comparison]:
     def infer(network: Model, rows: Sequence[Tensors]) -> list[Tensors]:
         (row,) = rows
-        outputs = networks[network.name](*(torch.tensor(row[name])[None] for name in network.inputs))
-        parts = outputs if isinstance(outputs, tuple) else [outputs]
-        return [{name: part[0].numpy() for name, part in zip(network.outputs, parts, strict=True)}]
+        batch = run_in_torch(network, networks[network.name], {name: row[name][None] for name in row})
+        return [{name: rows[0] for name, rows in batch.items()}]
 
     for chunk in prepare(text, voice.recipe.language).chunks:
         ids = phoneme_ids(chunk.phonemes)

@@ -5,7 +5,6 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 import pytest
-import torch
 
 from perf.fidelity import MEAN_DB, QUIET_DB, WORST_DB, compare
 from vartalaap.downloads import weights_file
@@ -15,6 +14,7 @@ from vartalaap_engine.contract import ACOUSTIC, DURATIONS, NETWORKS, STEP_SAMPLE
 from vartalaap_engine.networks import Chunk, FrameCapError, compose, vocode
 from vartalaap_engine.onnx_session import open_session
 from vartalaap_engine.timing import Delivery, hurried_steps
+from vartalaap_export.gpu.check import run_in_torch
 from vartalaap_export.kokoro.generator import HIDDEN
 from vartalaap_export.served import load_networks
 
@@ -33,11 +33,7 @@ def networks(settings, vocoder):
 
 @pytest.fixture(scope="module")
 def in_torch(networks):
-    def run(model, batch):
-        outputs = networks[model.name](*map(torch.tensor, batch.values()))
-        return [output.numpy() for output in (outputs if isinstance(outputs, tuple) else [outputs])]
-
-    return batched(run)
+    return batched(lambda model, batch: run_in_torch(model, networks[model.name], batch).values())
 
 
 @pytest.fixture(scope="module")
