@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from vartalaap.files import replacing
 from vartalaap.voices.catalogue import CATALOGUE, StyleTable, read_recipes
 from vartalaap_engine.contract import STEP_SAMPLES, TIMBRE_WIDTH
 from vartalaap_engine.timing import speech_steps
@@ -61,8 +62,8 @@ def record_into(files: Iterable[Path], teacher: Kokoro, published: Mapping[str, 
         recipe = random_recipe(random, list(published)) if blended else random.choice(catalogue)
         file.parent.mkdir(parents=True, exist_ok=True)
         recording = _record(random_prompt(seed, recipe, published, BREVITY), teacher)
-        torch.save(tuple(recording), partial := file.with_suffix(".partial"))
-        partial.rename(file)
+        with replacing(file) as partial:
+            torch.save(tuple(recording), partial)
 
 
 def _record(prompt: Prompt, teacher: Kokoro) -> Recording:

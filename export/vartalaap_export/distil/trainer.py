@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from vartalaap.files import replacing
 from vartalaap_export.distil.batches import Batch
 from vartalaap_export.distil.critics import Critics
 from vartalaap_export.distil.losses import SpectralLoss
@@ -78,11 +79,8 @@ class Trainer:
         return {name: loss.item() for name, loss in losses.items()}
 
     def save(self, file: Path) -> None:
-        torch.save(
-            (self.steps, [part.state_dict() for part in self._parts()]),
-            partial := file.with_suffix(".partial"),
-        )
-        partial.rename(file)
+        with replacing(file) as partial:
+            torch.save((self.steps, [part.state_dict() for part in self._parts()]), partial)
 
     def resume(self, file: Path) -> None:
         self.steps, states = torch.load(file, map_location=self.device)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from vartalaap.files import replacing
 from vartalaap_export.kokoro.layers import STYLE
 from vartalaap_export.prompts import Prompt
 from vartalaap_export.weights import Kokoro
@@ -23,8 +24,8 @@ def example_for(prompt: Prompt, model: Kokoro, folder: Path) -> Example:
     file = folder / f"{hashlib.sha256(prompt.seed.encode()).hexdigest()}.pt"
     if not file.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        torch.save(tuple(_record(prompt, model)), partial := file.with_suffix(".partial"))
-        partial.rename(file)
+        with replacing(file) as partial:
+            torch.save(tuple(_record(prompt, model)), partial)
     return Example(*torch.load(file))
 
 

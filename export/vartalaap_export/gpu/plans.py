@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from vartalaap.errors import SetupError
+from vartalaap.files import replacing
 from vartalaap_engine.contract import Model, Tensors
 from vartalaap_engine.limits import MAX_ROWS, PROFILES, shape_of
 
@@ -74,7 +75,5 @@ def _profiles(builder: Any, model: Model) -> list[Any]:
 
 
 def write_whole(file: Path, content: bytes) -> None:
-    """A build that is interrupted leaves no part of a file to be taken for the whole."""
-    partial = file.with_suffix(".partial")
-    partial.write_bytes(content)
-    partial.replace(file)
+    with replacing(file) as partial:
+        partial.write_bytes(content)

@@ -17,6 +17,7 @@ from vartalaap.audio.postfx import Profile, source_loudness
 from vartalaap.audio.whisper import Whisperer
 from vartalaap.console import console
 from vartalaap.engine.client import Engine, Order
+from vartalaap.files import replacing
 from vartalaap.text.script import prepare
 from vartalaap.voices.expressions import Expression
 from vartalaap.voices.voice import Voice
@@ -73,8 +74,8 @@ async def measure(manners: list[tuple[Voice, Expression]], engine: Engine) -> Fi
 
 
 def write(file: Path, figures: Figures) -> None:
-    (partial := file.with_suffix(".partial")).write_text(json.dumps(figures, indent=1) + "\n")
-    partial.replace(file)
+    with replacing(file) as partial:
+        partial.write_text(json.dumps(figures, indent=1) + "\n")
 
 
 def _read(file: Path) -> Figures:
