@@ -1,4 +1,7 @@
-BIN := .venv/bin
+VENV := .venv
+# Empty, the project is installed from a wheel, as users have it.
+EDITABLE := --editable
+BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --constraint constraints.txt
 
 .PHONY: run test lint bench quality gate fit distil serving
@@ -6,28 +9,28 @@ INSTALL := $(BIN)/pip install --constraint constraints.txt
 run: serving
 	@exec $(BIN)/vartalaap serve
 
-test: serving .venv/.test .venv-judges/.ready .venv-clients/.ready
+test: serving $(VENV)/.test .venv-judges/.ready .venv-clients/.ready
 	@scripts/system-packages curl ffmpeg opus-tools postgresql docker-compose shellcheck
 	@command -v npm >/dev/null || scripts/system-packages nodejs npm
 	@command -v chromium >/dev/null || scripts/system-packages chromium
 	$(BIN)/pytest
 
-lint: .venv/.test .venv-clients/.ready
+lint: $(VENV)/.test .venv-clients/.ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	cd clients && ../.venv-clients/bin/mypy
 
 # Speed beside kokoro-onnx and Piper. Run it on an idle machine.
-bench: serving .venv/.test .venv-peers/.ready
+bench: serving $(VENV)/.test .venv-peers/.ready
 	$(BIN)/python -m perf.speed
 
 # The report on every voice. Options go in ARGS: `make quality ARGS=--quick`.
-quality: serving .venv/.test .venv-judges/.ready
+quality: serving $(VENV)/.test .venv-judges/.ready
 	$(BIN)/python -m perf.with_server .venv-judges/bin/python -m perf.quality $(ARGS)
 
 # The served speech against the full model's: `VARTALAAP_VOCODER=fast make gate`.
-gate: serving .venv/.test .venv-judges/.ready
+gate: serving $(VENV)/.test .venv-judges/.ready
 	$(BIN)/python -m perf.gate $(ARGS)
 
 # Trains the fast vocoder. It needs a C++ compiler, and goes on from where it was stopped.
@@ -38,17 +41,16 @@ distil: serving
 fit: serving
 	$(BIN)/python -m vartalaap_export.fit
 
-serving: .venv/.ready
+serving: $(VENV)/.ready
 	@scripts/system-packages libopus0 libogg0 libopusfile0
-	@scripts/fetch-voices $(BIN)/python
 
-.venv/.ready: pyproject.toml constraints.txt
-	scripts/new-venv .venv --with-torch
-	$(INSTALL) --editable .
+$(VENV)/.ready: pyproject.toml constraints.txt
+	scripts/new-venv $(VENV) --with-torch
+	$(INSTALL) $(EDITABLE) .
 	@touch $@
 
-.venv/.test: .venv/.ready
-	$(INSTALL) --quiet --editable '.[test]'
+$(VENV)/.test: $(VENV)/.ready
+	$(INSTALL) --quiet $(EDITABLE) '.[test]'
 	@touch $@
 
 .venv-judges/.ready: perf/requirements-judges.txt

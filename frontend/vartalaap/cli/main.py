@@ -12,6 +12,7 @@ from vartalaap.settings import Settings
 MODULE_OF_COMMAND = {
     "serve": "serve",
     "engine": "serve",
+    "prepare": "prepare",
     "say": "say",
     "keys": "keys",
     "credits": "credits",
