@@ -49,9 +49,10 @@ def sources_digest(more: bytes = b"") -> str:
     """Of the networks' definition and our own weights, and `more`."""
     export = Path(str(files("vartalaap_export")))
     sources = [
-        Path(contract.__file__),
         *export.glob("*.p[yt]"),
         *export.glob("kokoro/*.py"),
         *export.glob("student/*.p[yt]"),
     ]
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(sources))) + more).hexdigest()[:16]
+    # In an order that is the same in a checkout and in a wheel, so that one's cache serves the other.
+    ordered = [*sorted(sources), Path(contract.__file__)]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, ordered)) + more).hexdigest()[:16]
