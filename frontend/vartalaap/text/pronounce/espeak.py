@@ -19,6 +19,7 @@ _IPA_WITH_TIES = 0x82 | ord("^") << 8
 # espeak-ng works in fixed buffers and drops what does not fit, so a long word goes in pieces.
 _PIECE = re.compile(r".{1,24}[\u0900-\u0903\u093c\u093e-\u094d]{0,3}")
 _LANGUAGE_MARKER = re.compile(r"\(.*?\)")
+_CLOSE_ON_EXEC = 1
 
 
 class Espeak:
@@ -30,7 +31,8 @@ class Espeak:
 
     def __init__(self, voice: str) -> None:
         # The copy stays open: the loader would take a second file of the same name for the first.
-        copy = Path(f"/proc/self/fd/{os.memfd_create('espeak-ng')}")
+        # Through libc, as conda's Python has no os.memfd_create.
+        copy = Path(f"/proc/self/fd/{ctypes.CDLL(None).memfd_create(b'espeak-ng', _CLOSE_ON_EXEC)}")
         copy.write_bytes(Path(espeakng_loader.get_library_path()).read_bytes())
         # PyDLL holds on to the GIL: a word takes microseconds, and getting the GIL back can take 5 ms.
         library = ctypes.PyDLL(str(copy))
