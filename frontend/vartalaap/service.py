@@ -28,6 +28,8 @@ class Service:
     health: Health
     admission: Admission
     ledger: Ledger
+    # While `draining`, no new work is taken. What `stopping` then cuts short is free.
+    draining: asyncio.Event = field(default_factory=asyncio.Event)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
     def cast(self, request: TextRequest, key: Key) -> tuple[Voice, Reader]:

@@ -34,6 +34,7 @@ class Settings(msgspec.Struct, frozen=True):
     tts_instances: Count | None = None
     threads: Count | None = None
     max_streams: Count | None = None
+    drain_seconds: Annotated[float, msgspec.Meta(ge=0)] = 20
     model_dir: Path | None = None
     voices_dir: Path | None = None
     first_key: bool = True

@@ -5,11 +5,13 @@ import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from click.testing import CliRunner
 
 from tests.accounts.checks import any_keys
 from vartalaap.accounts.database import database, open_database
 from vartalaap.accounts.keys import PREFIX, all_keys, create_key, find_key, revoke_key
 from vartalaap.accounts.tables import api_keys, metadata
+from vartalaap.cli.migrate import migrate
 from vartalaap.errors import SetupError
 from vartalaap.settings import Settings
 
@@ -37,6 +39,7 @@ def test_no_part_of_a_secret_is_stored(engine):
 
 def _open_and_add_a_key(settings, together):
     together.wait()
+    assert CliRunner().invoke(migrate, obj=settings).output == "The database is up to date.\n"
     with database(settings) as engine:
         create_key(engine)
 

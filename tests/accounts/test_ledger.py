@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import sqlalchemy as sa
 
-from vartalaap.accounts import balances
+from vartalaap.accounts import balances, outbox, trips
 from vartalaap.accounts import ledger as ledger_module
 from vartalaap.accounts.database import open_database
 from vartalaap.accounts.keys import create_key, find_key, revoke_key
@@ -156,8 +156,8 @@ async def test_overrunning_a_plan_every_month_builds_no_debt(ledger, new_key, cl
     for _ in range(13):
         await speak(ledger, key, 4000)
         assert (await refusal(ledger.reserve(key, 1))).status == 402
+        assert (await ledger.usage(key, 1)).balance == 0
         clock.now += timedelta(days=31)
-    assert (await ledger.usage(key, 1)).balance == 0
 
 
 def _spend_everything(settings, secret, together):
@@ -208,10 +208,35 @@ async def test_a_crash_costs_nothing_and_its_reservation_lapses(settings, engine
     server.join()
     async with Ledger(engine, BILLING, clock) as ledger:
         assert (await refusal(ledger.reserve(key, 1))).status == 402
-        clock.now += timedelta(seconds=balances.LEASE_S)
+        clock.now += timedelta(seconds=2 * balances.PERIOD_S)
         await speak(ledger, key, 10)
         page = await ledger.usage(key, 10)
     assert (page.balance, page.reserved) == (40, 0)
+
+
+async def test_a_dead_servers_reservation_lapses_though_the_key_is_never_idle(engine, ledger, new_key, clock):
+    key = new_key(credits=1000)
+    with engine.begin() as connection:
+        balances.reserve(connection, key.id, balances.Hold(), 500, clock.now)
+    reserved = []
+    for _ in range(4):
+        await ledger.reserve(key, 1)
+        reserved.append(balances.funds(engine, key, clock.now).reserved)
+        clock.now += timedelta(seconds=10)
+    assert reserved == [501, 502, 503, 4]
+
+
+async def test_servers_whose_clocks_differ_keep_an_exact_count(engine, ledger, new_key, clock):
+    key = new_key(credits=1000)
+    async with Ledger(engine, BILLING, lambda: clock.now - timedelta(seconds=4)) as late:
+        held = []
+        for number in range(1, 25):
+            held.append(await (late if number % 2 else ledger).reserve(key, number))
+            if number % 3 == 0:
+                held.pop(0).refund()
+            await late.usage(key, 1)
+            assert (await ledger.usage(key, 1)).reserved == sum(each.characters for each in held)
+            clock.now += timedelta(seconds=3)
 
 
 async def test_a_long_utterance_keeps_its_reservation(engine, new_key, clock, monkeypatch):
@@ -225,7 +250,7 @@ async def test_a_long_utterance_keeps_its_reservation(engine, new_key, clock, mo
 
 
 async def test_leaving_in_the_middle_of_reserving_frees_the_credits(engine, ledger, new_key, clock):
-    key = new_key(credits=50)
+    key = new_key(credits=500)
     started, left = threading.Event(), threading.Event()
     sa.event.listen(engine, "after_cursor_execute", lambda *_: (started.set(), left.wait()))
     attempt = asyncio.create_task(ledger.reserve(key, 100))
@@ -233,8 +258,8 @@ async def test_leaving_in_the_middle_of_reserving_frees_the_credits(engine, ledg
     attempt.cancel()
     await asyncio.wait([attempt])
     left.set()
-    assert balances.funds(engine, key, clock.now).reserved == 100
-    await eventually(lambda: balances.funds(engine, key, clock.now).reserved == 0)
+    await ledger.reserve(key, 1)
+    await eventually(lambda: balances.funds(engine, key, clock.now).reserved == 1)
 
 
 async def test_charges_reach_the_database_unasked_and_on_exit(engine, new_key, clock):
@@ -242,7 +267,7 @@ async def test_charges_reach_the_database_unasked_and_on_exit(engine, new_key, c
     async with Ledger(engine, BILLING, clock) as ledger:
         await speak(ledger, key, 10)
         await eventually(lambda: list(entries(engine)))
-        for reservation in [await ledger.reserve(key, 1) for _ in range(ledger_module.BATCH + 1)]:
+        for reservation in [await ledger.reserve(key, 1) for _ in range(outbox.BATCH + 1)]:
             reservation.settle("r", "saanvi", 1)
         await ledger.reserve(key, 500)
     assert balances.funds(engine, key, clock.now) == balances.Funds(4990 - 501, None, reserved=0)
@@ -262,7 +287,7 @@ async def test_a_database_failure_is_a_plain_503_and_loses_no_charge(engine, led
     assert (page.balance, len(page.entries)) == (90, 1)
 
 
-async def test_a_commit_whose_answer_is_lost_is_charged_once(ledger, new_key, monkeypatch):
+async def test_a_commit_whose_answer_is_lost_is_charged_once(engine, ledger, new_key, monkeypatch):
     def commit_then_fail(*arguments):
         monkeypatch.undo()
         balances.record(*arguments)
@@ -271,9 +296,30 @@ async def test_a_commit_whose_answer_is_lost_is_charged_once(ledger, new_key, mo
     key = new_key(credits=100)
     await speak(ledger, key, 10)
     monkeypatch.setattr(balances, "record", commit_then_fail)
-    assert (await refusal(ledger.usage(key, 10))).status == 503
+    await eventually(lambda: list(entries(engine)))
     page = await ledger.usage(key, 10)
-    assert (page.balance, len(page.entries)) == (90, 1)
+    assert (page.balance, page.reserved, len(page.entries)) == (90, 0, 1)
+
+
+async def test_a_confirmed_charge_is_in_the_database(engine, ledger, new_key):
+    (reservation := await ledger.reserve(new_key(), 10)).settle("r", "saanvi", 1)
+    await reservation.confirm()
+    assert len(list(entries(engine))) == 1
+
+
+async def test_a_charge_that_arrives_too_late_is_taken_back(engine, ledger, new_key, monkeypatch):
+    key, thawed = new_key(credits=100, monthly=4), threading.Event()
+    (reservation := await ledger.reserve(key, 10)).settle("r", "saanvi", 1)
+    sa.event.listen(engine, "commit", lambda _: thawed.wait(20))
+    with monkeypatch.context() as patch:
+        for module in (ledger_module, trips):
+            patch.setattr(module, "PATIENCE_S", 0.2)
+        assert (await refusal(reservation.confirm())).message == "worker gone"
+        assert not ledger.is_available and (await refusal(ledger.reserve(key, 1))).status == 503
+    thawed.set()
+    page = await ledger.usage(key, 10)
+    assert (page.balance, page.plan.used, page.reserved, page.entries) == (100, 0, 0, [])
+    assert ledger.is_available
 
 
 @pytest.mark.parametrize("settings", ["postgresql"], indirect=True)

@@ -1,13 +1,17 @@
 """The one thread on which a server changes balances, so that its writes never wait on each other's locks."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from typing import TypeVar
 
 import sqlalchemy as sa
 
 from vartalaap.accounts import balances
+from vartalaap.accounts.balances import Hold, Outcome
+
+T = TypeVar("T")
 
 # A reservation lost to a power cut harms nobody, so it needn't wait for the disk. Charges do wait.
 WITHOUT_WAITING_FOR_THE_DISK = {
@@ -24,31 +28,44 @@ class Bookkeeper:
         self._clock = clock
         self._thread = ThreadPoolExecutor(1, "bookkeeper")
         self._reserving: sa.Connection | None = None
+        self._holds: dict[str, Hold] = {}
 
     def reserve(self, key_id: str, characters: int) -> asyncio.Future[bool]:
         return asyncio.wrap_future(self._thread.submit(self._reserve, key_id, characters))
 
-    def record(self, outcomes: Sequence[balances.Outcome]) -> asyncio.Future[None]:
-        return asyncio.wrap_future(
-            self._thread.submit(balances.record, self._engine, outcomes, self._clock())
-        )
+    def record(self, outcomes: Sequence[Outcome]) -> asyncio.Future[None]:
+        return asyncio.wrap_future(self._thread.submit(self._record, outcomes))
 
-    def renew(self, key_ids: Collection[str]) -> asyncio.Future[None]:
-        return asyncio.wrap_future(self._thread.submit(balances.renew, self._engine, key_ids, self._clock()))
+    def renew(self) -> asyncio.Future[None]:
+        return asyncio.wrap_future(self._thread.submit(self._renew))
 
     async def close(self) -> None:
         await asyncio.wrap_future(self._thread.submit(self._disconnect))
         self._thread.shutdown()
 
     def _reserve(self, key_id: str, characters: int) -> bool:
+        held = self._holds.get(key_id, Hold())
+        if hold := self._quickly(balances.reserve, key_id, held, characters):
+            self._holds[key_id] = hold
+        return hold is not None
+
+    def _record(self, outcomes: Sequence[Outcome]) -> None:
+        holds = self._holds | balances.record(self._engine, outcomes, self._holds, self._clock())
+        self._holds = {key_id: hold for key_id, hold in holds.items() if hold.characters}
+
+    def _renew(self) -> None:
+        for key_id, held in self._holds.items():
+            self._holds[key_id] = self._quickly(balances.renew, key_id, held)
+
+    def _quickly(self, statement: Callable[..., T], *arguments: object) -> T:
         try:
-            return balances.reserve(self._connection(), key_id, characters, self._clock())
+            return statement(self._connection(), *arguments, self._clock())
         except sa.exc.DBAPIError as error:
             if not error.connection_invalidated:
                 raise
         # The database restarted, or dropped an idle connection. Asking first would cost a second trip.
         self._disconnect()
-        return balances.reserve(self._connection(), key_id, characters, self._clock())
+        return statement(self._connection(), *arguments, self._clock())
 
     def _connection(self) -> sa.Connection:
         if self._reserving is None or self._reserving.invalidated:

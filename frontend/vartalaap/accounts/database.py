@@ -16,7 +16,13 @@ from vartalaap.settings import Settings
 FILE_NAME = "accounts.db"
 MIGRATION_LOCK = 0x76617274  # any number that other programs on the same PostgreSQL won't pick
 # Left alone, libpq waits minutes for a server that has gone. The URL can override these.
-POSTGRES_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "10000", "client_encoding": "utf8"}
+POSTGRES_DEFAULTS = {
+    "connect_timeout": "5",
+    "tcp_user_timeout": "10000",
+    "keepalives_idle": "5",
+    "keepalives_interval": "5",
+    "client_encoding": "utf8",
+}
 
 
 def open_database(settings: Settings) -> sa.Engine:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from vartalaap.accounts.keys import Key
 from vartalaap.accounts.tables import dictionaries
-from vartalaap.accounts.trips import database_trip, unavailable
+from vartalaap.accounts.trips import Errands, database_trip, unavailable
 from vartalaap.errors import ApiError
 from vartalaap.text.normalise.dictionary import MAX_ENTRIES, NO_DICTIONARY, Dictionary, Entry
 
@@ -29,7 +29,7 @@ class _Held(NamedTuple):
 
 class Dictionaries:
     def __init__(self, engine: sa.Engine) -> None:
-        self._engine = engine
+        self._errands = Errands(engine)
         self._held: Mapping[str, _Held] | None = None
         self._refreshing = asyncio.Lock()
 
@@ -40,20 +40,20 @@ class Dictionaries:
 
     async def entries(self, key: Key) -> list[Entry]:
         async with database_trip():
-            _, entries = await asyncio.to_thread(_read, self._engine, key.id)
+            _, entries = await self._errands.run(_read, key.id)
         return entries
 
     async def edit(self, key: Key, change: Change) -> list[Entry]:
         """All or nothing. Gives the entries as they now stand."""
         async with database_trip():
-            entries = await asyncio.to_thread(_edit, self._engine, key.id, change)
+            entries = await self._errands.run(_edit, key.id, change)
             await self.refresh()
         await asyncio.sleep(SPREAD_S)
         return entries
 
     async def refresh(self) -> None:
         async with self._refreshing:
-            self._held = await asyncio.to_thread(_up_to_date, self._engine, self._held or {})
+            self._held = await self._errands.run(_up_to_date, self._held or {})
 
 
 def check_size(entries: int) -> None:

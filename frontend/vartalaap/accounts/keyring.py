@@ -1,11 +1,11 @@
 """The keys in use, held in memory so that checking one needs no trip to the database."""
 
-import asyncio
 import time
 
 import sqlalchemy as sa
 
 from vartalaap.accounts.keys import Key, digest_of, live_keys
+from vartalaap.accounts.trips import Errands
 
 TRUSTED_S = 1.5  # how long a revoked key can go on working, even if `refresh` fails
 FORGOTTEN_S = 3600.0
@@ -13,7 +13,7 @@ FORGOTTEN_S = 3600.0
 
 class Keyring:
     def __init__(self, engine: sa.Engine) -> None:
-        self._engine = engine
+        self._errands = Errands(engine)
         self._checked: dict[str, tuple[Key, float]] = {}
         self._last_used: dict[str, float] = {}
 
@@ -42,7 +42,7 @@ class Keyring:
 
     async def _check(self, digests: list[str]) -> dict[str, Key]:
         asked_at = time.monotonic()
-        live = await asyncio.to_thread(live_keys, self._engine, digests)
+        live = await self._errands.run(live_keys, digests)
         for digest in digests:
             if digest in live:
                 self._checked[digest] = (live[digest], asked_at)

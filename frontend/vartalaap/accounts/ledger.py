@@ -10,23 +10,23 @@ from typing import Self
 
 import sqlalchemy as sa
 
-from vartalaap.accounts.balances import LEASE_S, Outcome, Spoken
+from vartalaap.accounts.balances import PERIOD_S, Outcome, Spoken
 from vartalaap.accounts.bookkeeper import Bookkeeper
 from vartalaap.accounts.database import cause
 from vartalaap.accounts.dictionaries import POLL_EVERY_S, Dictionaries
 from vartalaap.accounts.keyring import TRUSTED_S, Keyring
 from vartalaap.accounts.keys import Key
-from vartalaap.accounts.trips import database_trip, unavailable
+from vartalaap.accounts.outbox import Outbox
+from vartalaap.accounts.trips import PATIENCE_S, Errands, Wait, database_trip, unavailable
 from vartalaap.accounts.usage import UsagePage, usage_page
 from vartalaap.errors import ApiError
 
 logger = logging.getLogger(__name__)
 
-WRITE_EVERY_S = 0.25  # a write waits for the disk, and a request that arrives meanwhile waits for it
+# A write waits for the disk, and a request that arrives meanwhile waits for it. So writes are pooled.
+BETWEEN_WRITES_S = 0.025
 REFRESH_EVERY_S = TRUSTED_S / 3
-RENEW_EVERY_S = LEASE_S / 3
-BATCH = 500
-MAX_UNWRITTEN = 100_000
+RENEW_EVERY_S = PERIOD_S / 3
 
 
 class Reservation:
@@ -36,11 +36,25 @@ class Reservation:
         self._ledger = ledger
         self.key = key
         self.characters = characters
+        self._charge: tuple[Spoken, asyncio.Event] | None = None
 
     def settle(self, request_id: str, voice: str, audio_s: float) -> None:
         # One value that the database refuses would hold up every charge behind it.
         storable = request_id.replace("\0", "?").encode(errors="replace").decode()
-        self._ledger.end(self, Spoken(uuid.uuid4(), self._ledger.clock(), storable, voice, float(audio_s)))
+        spoken = Spoken(uuid.uuid4(), self._ledger.clock(), storable, voice, float(audio_s))
+        if written := self._ledger.end(self, spoken):
+            self._charge = spoken, written
+
+    async def confirm(self) -> None:
+        """After `settle`, and before the caller is told of the end. If this raises, the utterance is free."""
+        if self._charge:
+            spoken, written = self._charge
+            try:
+                await asyncio.wait_for(written.wait(), PATIENCE_S)
+            except TimeoutError:
+                # It may be on its way, and arrive yet.
+                self._ledger.retract(self.key, spoken)
+                raise ApiError(500, "worker gone") from None
 
     def refund(self) -> None:
         self._ledger.end(self, None)
@@ -58,13 +72,13 @@ class Ledger:
     ) -> None:
         self.clock = clock
         self.dictionaries = Dictionaries(engine)
-        self._engine = engine
+        self._errands = Errands(engine)
         self._billing_url = billing_url
         self._keyring = Keyring(engine)
         self._bookkeeper = Bookkeeper(engine, clock)
         self._open: set[Reservation] = set()
-        self._unwritten: list[Outcome] = []
-        self._writing = asyncio.Lock()
+        self._outbox = Outbox(self._bookkeeper)
+        self._polling = Wait()
         self._chores: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> Self:
@@ -74,10 +88,10 @@ class Ledger:
                 await self._bookkeeper.reserve("", 0)
                 await self.dictionaries.refresh()
         self._chores = [
-            asyncio.create_task(_every(WRITE_EVERY_S, self._write)),
+            asyncio.create_task(_every(BETWEEN_WRITES_S, self._outbox.write_when_any)),
             asyncio.create_task(_every(REFRESH_EVERY_S, self._keyring.refresh)),
-            asyncio.create_task(_every(RENEW_EVERY_S, self._renew)),
-            asyncio.create_task(_every(POLL_EVERY_S, self.dictionaries.refresh)),
+            asyncio.create_task(_every(RENEW_EVERY_S, self._bookkeeper.renew)),
+            asyncio.create_task(_every(POLL_EVERY_S, self._poll)),
         ]
         return self
 
@@ -88,21 +102,29 @@ class Ledger:
         for reservation in list(self._open):
             reservation.refund()
         try:
-            await self._write()
-        except sa.exc.SQLAlchemyError as error:
-            logger.error("%d utterances were not recorded: %s", len(self._unwritten), cause(error))
-        await self._bookkeeper.close()
+            async with database_trip():
+                await self._outbox.write()
+                await self._bookkeeper.close()
+        except ApiError:
+            logger.error("%d charges and refunds were not recorded", len(self._outbox))
+
+    @property
+    def is_available(self) -> bool:
+        """Whether the database can be both read and written."""
+        return not (self._polling.is_overlong or self._outbox.wait.is_overlong)
 
     async def authenticate(self, secret: str) -> Key:
         if key := self._keyring.recall(secret):
             return key
+        if self._polling.is_overlong:
+            raise unavailable()  # or look-ups would pile up behind those that hang
         async with database_trip():
             if key := await self._keyring.look_up(secret):
                 return key
         raise ApiError(401, "invalid api key")
 
     async def reserve(self, key: Key, characters: int) -> Reservation:
-        if len(self._unwritten) >= MAX_UNWRITTEN:
+        if self._outbox.wait.is_overlong:
             raise unavailable()
         reservation = Reservation(self, key, characters)
         if key.metered and not await self._set_aside(reservation):
@@ -112,14 +134,19 @@ class Ledger:
 
     async def usage(self, key: Key, limit: int, cursor: str | None = None) -> UsagePage:
         async with database_trip():
-            await self._write()
-            return await asyncio.to_thread(usage_page, self._engine, key, limit, cursor, self.clock())
+            await self._outbox.write()
+            return await self._errands.run(usage_page, key, limit, cursor, self.clock())
 
-    def end(self, reservation: Reservation, spoken: Spoken | None) -> None:
+    def end(self, reservation: Reservation, spoken: Spoken | None) -> asyncio.Event | None:
+        """If there is anything to write, gives an event that is set once it is committed."""
         if reservation in self._open:
             self._open.remove(reservation)
             if spoken or reservation.key.metered:
-                self._unwritten.append(Outcome(reservation.key, reservation.characters, spoken))
+                return self._outbox.add(Outcome(reservation.key, reservation.characters, spoken))
+        return None
+
+    def retract(self, key: Key, spoken: Spoken) -> None:
+        self._outbox.add(Outcome(key, 0, None, retracts=spoken.id))
 
     def merge(self, kept: Reservation, later: Reservation) -> None:
         if {kept, later} <= self._open:
@@ -132,14 +159,14 @@ class Ledger:
         async with database_trip():
             if await self._try_to_set_aside(reservation):
                 return True
-            if any(ended.key.id == reservation.key.id and not ended.spoken for ended in self._unwritten):
-                await self._write()  # a refund is waiting
+            if self._outbox.has_refund_for(reservation.key):
+                await self._outbox.write()
             return await self._try_to_set_aside(reservation)
 
     async def _try_to_set_aside(self, reservation: Reservation) -> bool:
         def give_back(attempt: asyncio.Future[bool]) -> None:
             if not attempt.exception() and attempt.result():
-                self._unwritten.append(Outcome(reservation.key, reservation.characters, None))
+                self._outbox.add(Outcome(reservation.key, reservation.characters, None))
 
         attempt = self._bookkeeper.reserve(reservation.key.id, reservation.characters)
         try:
@@ -148,20 +175,10 @@ class Ledger:
             attempt.add_done_callback(give_back)  # the caller has left, but the thread goes on
             raise
 
-    async def _write(self) -> None:
-        """Returns once every reservation that had ended before the call is in the database."""
-        await asyncio.shield(self._write_batches())  # a batch given up on half way would be written twice
-
-    async def _write_batches(self) -> None:
-        async with self._writing:
-            for _ in range(0, len(self._unwritten), BATCH):
-                batch = self._unwritten[:BATCH]
-                await self._bookkeeper.record(batch)
-                del self._unwritten[: len(batch)]
-
-    async def _renew(self) -> None:
-        if key_ids := {reservation.key.id for reservation in self._open if reservation.key.metered}:
-            await self._bookkeeper.renew(key_ids)
+    async def _poll(self) -> None:
+        self._polling.begin()
+        await self.dictionaries.refresh()
+        self._polling.end()
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

@@ -33,7 +33,8 @@ api_keys = sa.Table(
     sa.Column("plan_used", sa.BigInteger, nullable=False, default=0),
     sa.Column("plan_month", sa.Integer, nullable=False, default=0),  # the one `plan_used` counts, as 202701
     sa.Column("reserved", sa.BigInteger, nullable=False, default=0),
-    sa.Column("reserved_until", sa.Double, nullable=False, default=0),  # Unix time
+    sa.Column("reserved_until", sa.Double, nullable=False, default=0),  # its period's end, in Unix time
+    sa.Column("reserved_before", sa.BigInteger, nullable=False, server_default="0"),  # in the period before
     sa.UniqueConstraint("digest", name="api_keys_digest"),
 )
 

@@ -17,6 +17,7 @@ MODULE_OF_COMMAND = {
     "keys": "keys",
     "credits": "credits",
     "usage": "usage",
+    "migrate": "migrate",
 }
 
 
