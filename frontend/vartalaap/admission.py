@@ -1,21 +1,29 @@
-"""Admits only as many utterances as the engine and the frontend can keep ahead of real time."""
+"""One worker's queue for the engines' slots, shared fairly between keys."""
 
 import asyncio
+import math
 import multiprocessing
+import time
+from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
-from ctypes import Structure, c_int
+from contextlib import asynccontextmanager
+from ctypes import c_int
+from typing import NamedTuple
 
+from vartalaap.engine.fleet import Supply
 from vartalaap.errors import ApiError
 
 LONGEST_WAIT_SECONDS = 2.0
-# The share of the engine's measured speed that is promised. The rest builds listeners' buffers,
-# and pays for the frontend and for starting newcomers.
-LOAD_FACTOR = 0.7
+# For a while after a key is refused, its requests wait less. A standing queue serves no more of them,
+# and would go on delaying first audio after the load has gone.
+OVERLOAD_SECONDS = 1.0
+WAIT_IN_OVERLOAD_SECONDS = 0.3
 QUEUE_PER_STREAM = 4
 SHORTEST_QUEUE = 8
-# A slot may come free in another process, so the head of each worker's queue looks this often.
-POLL_SECONDS = 0.003
+# One key's long texts can hold every slot for long. Other keys then get this share on top.
+OVERDRAFT = 0.1
+# A slot may come free in another process.
+POLL_SECONDS = 0.01
 
 
 class Busy(ApiError):
@@ -23,64 +31,110 @@ class Busy(ApiError):
         super().__init__(503, "all workers busy and the queue is full; retry", retry_after=1)
 
 
-class _Counts(Structure):
-    _fields_ = (("streams", c_int), ("speaking", c_int), ("waiting", c_int))
+class _Line(NamedTuple):
+    key_id: str
+    begun: bool
 
 
 class Admission:
-    """Its counts are in shared memory, so all the workers that are forked from one share its slots."""
-
-    def __init__(self, fixed_streams: int | None = None) -> None:
-        self._learning = fixed_streams is None
-        self._counts = multiprocessing.RawValue(_Counts, fixed_streams or 1)
-        self._counting = multiprocessing.get_context("fork").Lock()
-        self._head_of_queue = asyncio.Lock()
-        # Each worker sets its own. While it is behind, newcomers wait even if there is a slot.
+    def __init__(self, fixed_streams: int | None = None, workers: int = 1) -> None:
+        """Workers that are forked after this share `fixed_streams`."""
+        self._fixed_streams = fixed_streams or math.inf
+        # Each worker writes only its own count, so there is no lock for a dead one to hold.
+        self._counts = multiprocessing.RawArray(c_int, workers)
+        self._seat = 0
+        self._held: Counter[str] = Counter()
+        # A waiter's result says whether its slot is an overdraft.
+        self._queues: dict[_Line, deque[asyncio.Future[bool]]] = {}
+        self._refused_at: dict[str, float] = {}
+        self._next_poll: asyncio.TimerHandle | None = None
+        self.supply: Callable[[], Supply] = lambda: Supply(0, 0, 0, 0)
+        # While the worker is behind, newcomers wait even if there is a slot.
         self.is_behind: Callable[[], bool] = lambda: False
+
+    def seat(self, number: int) -> None:
+        """Makes this process that worker, and frees whatever an earlier one held."""
+        self._seat = number
+        self._counts[number] = 0
 
     @property
     def streams(self) -> int:
-        return int(self._counts.streams)
-
-    def learn(self, times_real_time: float) -> None:
-        """Capacity follows the best speed seen, as the machine may have been busy at the start."""
-        if self._learning:
-            with self._counting:
-                self._counts.streams = max(self.streams, int(times_real_time * LOAD_FACTOR))
+        """How many utterances can be spoken at once."""
+        return int(min(self.supply().slots, self._fixed_streams))
 
     @asynccontextmanager
-    async def slot(self, begun: bool = False) -> AsyncIterator[None]:
-        """An utterance that has `begun` to speak does not queue behind others, and is never refused."""
-        if self._counts.waiting or not self._take(begun):
-            await self._wait(begun)
-        try:
-            yield
-        finally:
-            with self._counting:
-                self._counts.speaking -= 1
+    async def slot(self, key_id: str, begun: bool = False) -> AsyncIterator[float | None]:
+        """Gives the moment until which engines may still refuse the utterance, or None if they may not.
 
-    def _take(self, begun: bool) -> bool:
-        if not begun and self.is_behind():
+        One that has `begun` to speak goes first, and is never refused.
+        """
+        deadline = None if begun else time.monotonic() + self._patience(key_id)
+        try:
+            turn = self._join(line := _Line(key_id, begun))
+            try:
+                if not turn.done():
+                    await asyncio.wait([turn], timeout=deadline and deadline - time.monotonic())
+                if not turn.done():
+                    raise Busy
+                yield None if turn.result() else deadline
+            finally:
+                if turn.done():
+                    self._count(key_id, -1)
+                else:
+                    self._leave(line, turn)
+                self._let_in()
+        except Busy:
+            self._refused_at[key_id] = time.monotonic()
+            raise
+
+    def _patience(self, key_id: str) -> float:
+        is_overloaded = time.monotonic() < self._refused_at.get(key_id, -math.inf) + OVERLOAD_SECONDS
+        return WAIT_IN_OVERLOAD_SECONDS if is_overloaded else LONGEST_WAIT_SECONDS
+
+    def _join(self, line: _Line) -> asyncio.Future[bool]:
+        waiting = 0 if line.begun else len(self._queues.get(line, ()))
+        if waiting >= SHORTEST_QUEUE and waiting >= QUEUE_PER_STREAM * self.streams / len(self._counts):
+            raise Busy
+        self._queues.setdefault(line, deque()).append(turn := asyncio.get_running_loop().create_future())
+        self._let_in()
+        return turn
+
+    def _let_in(self) -> None:
+        """The key that holds the fewest slots goes first."""
+        while self._queues:
+            line = min(self._queues, key=lambda line: (not line.begun, self._held[line.key_id]))
+            if not line.begun and self.is_behind():
+                break
+            if (overdraft := not self._has_room()) and not self._may_overdraw(line.key_id):
+                break
+            self._count(line.key_id, 1)
+            self._leave(line, turn := self._queues[line][0])
+            turn.set_result(overdraft)
+        if self._next_poll:
+            self._next_poll.cancel()
+        if self._queues:
+            self._next_poll = asyncio.get_running_loop().call_later(POLL_SECONDS, self._let_in)
+
+    def _has_room(self, extra: int = 0) -> bool:
+        """With no engine up there is nothing to wait for: the utterance goes on, to fail at once."""
+        supply = self.supply()
+        if supply.engines and self._counts[self._seat] >= supply.left_to_us + extra:
             return False
-        with self._counting:
-            free: bool = self._counts.speaking < self.streams
-            self._counts.speaking += free
-        return free
+        return sum(self._counts) < self._fixed_streams + extra
 
-    async def _wait(self, begun: bool) -> None:
-        with self._counting:
-            if not begun and self._counts.waiting >= max(SHORTEST_QUEUE, QUEUE_PER_STREAM * self.streams):
-                raise Busy
-            self._counts.waiting += 1
-        try:
-            async with (
-                asyncio.timeout(None if begun else LONGEST_WAIT_SECONDS),
-                nullcontext() if begun else self._head_of_queue,
-            ):
-                while not self._take(begun):  # noqa: ASYNC110 (no event reaches across processes)
-                    await asyncio.sleep(POLL_SECONDS)
-        except TimeoutError:
-            raise Busy from None
-        finally:
-            with self._counting:
-                self._counts.waiting -= 1
+    def _may_overdraw(self, key_id: str) -> bool:
+        most = max(self._held.values(), default=0)
+        extra = math.ceil(OVERDRAFT * most)
+        return 2 * most > self._held.total() and self._held[key_id] < extra and self._has_room(extra)
+
+    def _leave(self, line: _Line, turn: asyncio.Future[bool]) -> None:
+        """The line goes to the back, so that keys with equal shares take turns."""
+        (queue := self._queues.pop(line)).remove(turn)
+        if queue:
+            self._queues[line] = queue
+
+    def _count(self, key_id: str, change: int) -> None:
+        self._counts[self._seat] += change
+        self._held[key_id] += change
+        if not self._held[key_id]:
+            del self._held[key_id]

@@ -27,6 +27,11 @@ class Timeout(ApiError):
         super().__init__(500, "timeout")
 
 
+class WorkerGone(ApiError):
+    def __init__(self) -> None:
+        super().__init__(500, "worker gone")
+
+
 def internal_error(error: Exception) -> ApiError:
     """Logs where a fault of ours arose, but not its message, which could quote the caller's text."""
     logger.error("%s at:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -30,12 +30,7 @@ class Passage:
     order: Order
     captions: Iterator[list[Caption]]
     ordered_at: float
-    speech_samples: int = 0
     inside_chunk: bool = False
-
-    def times_real_time(self) -> float:
-        """How fast the speech came. Pauses are left out, as they cost nothing."""
-        return self.speech_samples / SAMPLE_RATE / (time.perf_counter() - self.ordered_at)
 
 
 class Rendition:
@@ -123,7 +118,6 @@ class Rendition:
         return Words(self._id, self._chunks, words)
 
     def _chunk_end(self, passage: Passage, chunk: ChunkInfo) -> ChunkEnd:
-        passage.speech_samples += chunk.speech_samples
         self._frames += (frames := count_frames(chunk.samples))
         self._chunks += 1
         return ChunkEnd(

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import multiprocessing
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from vartalaap.console import console
 from vartalaap.crew import POLL_SECONDS, Crew
 from vartalaap.engine.endpoint import Endpoint, endpoint_at
 from vartalaap.engine.launch import launch
-from vartalaap.engine.probe import times_real_time
+from vartalaap.engine.probe import warm_engines
 from vartalaap.errors import ApiError, SetupError
 from vartalaap.ports import allow_many_connections, listen
 from vartalaap.service import Service, open_service
@@ -27,8 +28,6 @@ from vartalaap.text.script import warm_up
 from vartalaap.voices.voice import Voice, load_voices
 from vartalaap.welcome import welcome
 
-# What one worker can finish and send, well within what `python -m perf.overhead` measures.
-WORKER_TIMES_REAL_TIME = 600
 # With Python's 700, objects that live for one request are old enough for the slow, full collections.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
@@ -48,7 +47,8 @@ def run(settings: Settings) -> None:
             gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
             # No connection may cross a fork.
             accounts.dispose()
-            frontend = _Frontend(settings, voices, accounts, engine, Admission(settings.max_streams))
+            admission = Admission(settings.max_streams, settings.worker_count)
+            frontend = _Frontend(settings, voices, accounts, engine, admission)
             crew = Crew(settings.worker_count - 1, lambda crew: uvloop.run(frontend.follow(crew)))
             with crew.forked():
                 if remote:
@@ -80,8 +80,7 @@ class _Frontend:
             return False
 
         async with self._service() as service:
-            speed = await times_real_time(service.engine, next(iter(self.voices.values())))
-            self.admission.learn(min(speed, self.settings.worker_count * WORKER_TIMES_REAL_TIME))
+            await warm_engines(service.engine, next(iter(self.voices.values())))
             # Again, or we might share the port with a server that has started since.
             listen(self.settings.host, self.settings.port).close()
             with self._listen() as listener:
@@ -94,6 +93,7 @@ class _Frontend:
                 await _serve(service, listener, is_over, crew.dismiss)
 
     async def follow(self, crew: Crew) -> None:
+        self.admission.seat(int(multiprocessing.current_process().name.rpartition("-")[2]))
         async with self._service() as service:
             with self._listen() as listener:
                 crew.report_ready()
@@ -114,7 +114,6 @@ async def _serve(
 ) -> None:
     """Until a signal comes, or `is_over` says so or raises."""
     server = create_server(service)
-    service.admission.is_behind = service.engine.audience.is_demanding
 
     async def watch() -> None:
         try:

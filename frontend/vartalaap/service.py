@@ -52,6 +52,7 @@ async def open_service(
     admission: Admission,
 ) -> AsyncIterator[Service]:
     async with aclosing(Engine(engine_address)) as engine, Ledger(database, settings.billing_url) as ledger:
+        admission.supply, admission.is_behind = engine.supply, engine.audience.is_demanding
         any_voice = next(iter(voices.values()))
         loudness = await load_loudness(voices.values(), engine, settings.cache)
         yield Service(voices, loudness, engine, Health(engine, any_voice), admission, ledger)

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, aclosing, contextmanager
 from vartalaap.accounts.keys import Key
 from vartalaap.accounts.ledger import Reservation
 from vartalaap.draft import Draft, read_whole
+from vartalaap.engine.client import Entry
 from vartalaap.errors import ApiError, Timeout, internal_error
 from vartalaap.events import Audio, End, FirstAudio, Output
 from vartalaap.rendition import Rendition
@@ -48,6 +49,7 @@ class _Utterance:
         self._reservation: Reservation | None = None
         self._slot = AsyncExitStack()
         self._has_slot = self._begun = False
+        self._refusable_until: float | None = None
 
     async def output(self) -> AsyncIterator[Output]:
         item = None
@@ -92,10 +94,9 @@ class _Utterance:
             async for script in scripts:
                 if script.chunks:
                     await self._admit()
-                    await self._begin(rendition, None if self._draft else script)
                     await self._speak(script, rendition)
                 await self._emit(rendition.silence(script.silences_s[-1]))
-        await self._begin(rendition, None)
+        self._begin(rendition, None)
         await self._emit(rendition.end())
 
     async def _scripts(self, reader: Reader) -> AsyncGenerator[Script, None]:
@@ -127,23 +128,28 @@ class _Utterance:
         elif (more := characters - self._reservation.characters) > 0:
             self._reservation.absorb(await self._service.ledger.reserve(self._key, more))
         if not self._has_slot:
-            await self._slot.enter_async_context(self._service.admission.slot(begun=self._begun))
+            slot = self._service.admission.slot(self._key.id, self._begun)
+            self._refusable_until = await self._slot.enter_async_context(slot)
             self._has_slot = True
 
-    async def _begin(self, rendition: Rendition, whole: Script | None) -> None:
+    def _begin(self, rendition: Rendition, whole: Script | None) -> None:
         if not self._begun:
             self._begun = True
-            await self._emit([rendition.start(whole)])
+            self._output.put_nowait(rendition.start(whole))
 
     async def _speak(self, script: Script, rendition: Rendition) -> None:
         passage = rendition.passage(script)
-        await self._emit([rendition.chunk_start(passage)])
-        async with aclosing(self._service.engine.speak(passage.order)) as pieces:
+
+        def announce() -> None:
+            self._begin(rendition, None if self._draft else script)
+            self._output.put_nowait(rendition.chunk_start(passage))
+
+        entry = Entry(None if self._begun else self._refusable_until, announce)
+        async with aclosing(self._service.engine.speak(passage.order, entry)) as pieces:
             async for piece in pieces:
                 await self._emit(rendition.render(passage, piece))
                 # What is ready leaves before the next piece is worked on.
                 await asyncio.sleep(0)
-        self._service.admission.learn(passage.times_real_time())
 
     async def _emit(self, items: Iterable[Output]) -> None:
         """The first frame leaves before the next is made, and a long break holds up nobody."""

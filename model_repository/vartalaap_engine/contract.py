@@ -37,6 +37,11 @@ STOP_PARAMETER = "stop"
 # A request that continues an utterance says which chunk comes first, and how much audio the listener holds.
 FIRST_CHUNK_PARAMETER = "first_chunk"
 BUFFERED_MS_PARAMETER = "buffered_ms"
+# A request with this parameter is first answered with a report, and refused if that shows no room.
+IF_ROOM_PARAMETER = "if_room"
+# These two ask only for a report. After the second, there is never room again.
+REPORT_PARAMETER = "report"
+DRAIN_PARAMETER = "drain"
 
 Tensors = Mapping[str, NDArray[Any]]
 
@@ -64,6 +69,20 @@ class ChunkInfo(NamedTuple):
     acoustic_microseconds: int
 
 
+class Report(NamedTuple):
+    """A `tts` model's load, over all frontends, without the request that it answers."""
+
+    # Random, so that a model is known under whatever address it is reached.
+    identity: int
+    streams: int
+    # Zero while it drains.
+    slots: int
+
+    @property
+    def has_room(self) -> bool:
+        return self.streams < self.slots
+
+
 TTS = Model(
     "tts",
     inputs={
@@ -82,6 +101,8 @@ TTS = Model(
         "chunk": Tensor(np.int32, (len(ChunkInfo._fields),)),
         # Only with a chunk's first piece: the sample at which each phoneme starts, and then the end.
         "phoneme_starts": Tensor(np.int32, ("edges",)),
+        # In a response of its own.
+        "report": Tensor(np.int32, (len(Report._fields),)),
     },
 )
 

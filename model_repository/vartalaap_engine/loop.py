@@ -4,6 +4,7 @@ import threading
 import time
 from queue import SimpleQueue
 
+from vartalaap_engine.capacity import Capacity
 from vartalaap_engine.networks import FrameCapError, Infer, compose, vocode
 from vartalaap_engine.pace import Pace
 from vartalaap_engine.scheduler import Costs, Scheduler
@@ -15,6 +16,7 @@ class EngineLoop:
         self._infer = infer
         self._arrivals: SimpleQueue[SpeechStream | None] = SimpleQueue()
         self._costs = Costs()
+        self.capacity = Capacity()
         self._scheduler: Scheduler[SpeechStream] = Scheduler(pace, self._costs)
         self._thread = threading.Thread(target=self._run, name="engine loop")
         self._thread.start()
@@ -56,6 +58,7 @@ class EngineLoop:
             return
         now = time.monotonic()
         self._costs.record(work, now - started)
+        self.capacity.record(batch, now - started)
         for stream in batch:
             if stream.open:
                 self._scheduler.add(stream, now)

@@ -1,5 +1,6 @@
 """Writes the model repository that Triton loads, with configs made from the contract."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,9 +16,17 @@ from vartalaap_engine.pace import PaceName
 
 
 def write_repository(
-    folder: Path, backend: Backend, *, tts_names: Sequence[str] = (TTS.name,), pace: PaceName = "slow"
+    folder: Path,
+    backend: Backend,
+    *,
+    tts_names: Sequence[str] = (TTS.name,),
+    pace: PaceName = "slow",
+    slots: int | None = None,
 ) -> None:
-    parameters = {"pace": pace} | ({"device": backend.device} if backend.device else {})
+    """Without `slots`, which they would share, the `tts` models measure their own."""
+    parameters: dict[str, object] = {"pace": pace} | ({"device": backend.device} if backend.device else {})
+    if slots:
+        parameters["slots"] = math.ceil(slots / len(tts_names))
     for tts in (replace(TTS, name=name) for name in tts_names):
         _write_config(
             folder,

@@ -19,7 +19,7 @@ from vartalaap_engine.pace import Pace
 # A batch this short is always worth making: it is how a fast device catches up when it is behind.
 # It is also all that newcomers get, as those who start together need more audio at the same moment.
 SHORT_BATCH_SECONDS = 0.03
-# However far ahead a stream is, it is due this soon: the frontend takes a long silence for a dead engine.
+# However far ahead a stream is, it is due this soon. If its listener has left, that frees its slot.
 LONGEST_REST_SECONDS = 5.0
 # How far down a queue a batch looks for its rows.
 SEARCH_DEPTH = 200

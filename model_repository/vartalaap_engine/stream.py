@@ -44,6 +44,8 @@ class SpeechStream:
         self.arrived_at = time.monotonic()
         self.runs_dry_at = self.arrived_at + buffered_s if buffered_s else None
         self.open = True
+        # The speech so far, without its pauses, and this stream's share of the time that it took.
+        self.speech_s = self.cost_s = 0.0
         self._pace = pace
         self._listener = listener
         self._waiting = deque(chunks)
@@ -86,6 +88,7 @@ class SpeechStream:
         )
         self.open = bool(self._waiting) or not ends_chunk
         self._listener.send(Piece(audio, info, None if window.start else score.phoneme_starts), not self.open)
+        self.speech_s += len(window) * STEP_SAMPLES / SAMPLE_RATE
         self._step = window.stop
         self._windows_sent += 1
         now = time.monotonic()

@@ -37,7 +37,8 @@ class ScriptedEngine:
         self.error = None
         self.released = threading.Event()
 
-    async def speak(self, order):
+    async def speak(self, order, entry):
+        entry.on_admitted()
         self.active += 1
         try:
             hum = np.sin(np.arange(self.piece_samples, dtype=np.float32) / 20) / 10

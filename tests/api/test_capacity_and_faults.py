@@ -1,8 +1,6 @@
-import asyncio
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import AsyncExitStack
 
 import pytest
 import requests
@@ -135,37 +133,4 @@ def test_the_engines_errors_are_put_in_the_contracts_words(voices):
         "chunk 1: frame cap (90 frames for 1 tokens) reached without end-of-speech "
         "— generation did not finish the text"
     )
-    assert (
-        caller_error(InferenceServerException("Traceback (most recent"), order, 0).message == "engine error"
-    )
-
-
-def test_capacity_rises_with_the_speed_seen_unless_the_operator_fixed_it():
-    async def admitted(gate, count):
-        async with AsyncExitStack() as held:
-            for _ in range(count):
-                await held.enter_async_context(gate.slot())
-
-    learning, fixed = admission.Admission(), admission.Admission(2)
-    for speed in (0.5, 6.0, 2.0):
-        learning.learn(speed)
-        fixed.learn(speed)
-    assert (learning.streams, fixed.streams) == (4, 2)
-    asyncio.run(admitted(learning, 4))
-    with pytest.raises(admission.Busy):
-        asyncio.run(admitted(learning, 5))
-
-
-def test_a_worker_that_is_behind_takes_no_newcomer_but_finishes_what_it_began(monkeypatch):
-    monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 0.2)
-
-    async def run(gate):
-        gate.is_behind = lambda: True
-        with pytest.raises(admission.Busy):
-            await AsyncExitStack().enter_async_context(gate.slot())
-        async with gate.slot(begun=True):
-            gate.is_behind = lambda: False
-            async with gate.slot():
-                pass
-
-    asyncio.run(run(admission.Admission(8)))
+    assert caller_error(InferenceServerException("Traceback (most recent"), order, 0).message == "worker gone"

@@ -4,22 +4,24 @@ import asyncio
 import logging
 import math
 import time
-from collections import deque
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from tritonclient.grpc.aio import InferenceServerClient, InferResult
+from tritonclient.grpc.aio import InferResult
 from tritonclient.utils import InferenceServerException
 
+from vartalaap.admission import Busy
 from vartalaap.audio.blocks import Samples
 from vartalaap.audio.framing import FRAME_SECONDS
 from vartalaap.engine.audience import Audience
 from vartalaap.engine.call import Call
-from vartalaap.engine.endpoint import CHANNEL_OPTIONS
-from vartalaap.errors import ApiError
+from vartalaap.engine.fleet import Fleet, Supply
+from vartalaap.engine.replica import Instance
+from vartalaap.errors import ApiError, WorkerGone
 from vartalaap.text.chunker import Chunk
 from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.voices.expressions import NEUTRAL, Expression
@@ -28,6 +30,7 @@ from vartalaap_engine.contract import (
     BUFFERED_MS_PARAMETER,
     FIRST_CHUNK_PARAMETER,
     FRAME_CAP_ERROR,
+    IF_ROOM_PARAMETER,
     SAMPLE_RATE,
     TTS,
     ChunkInfo,
@@ -40,8 +43,7 @@ logger = logging.getLogger(__name__)
 # A chunk's budget at speed 1, in frames. The slowest voices use about half of it.
 FRAMES_PER_TOKEN = 20
 SPARE_FRAMES = 25
-# A dead model process leaves streams open and Triton healthy. Only this silence gives it away.
-LONGEST_SILENCE_SECONDS = 10.0
+LOOK_FOR_ROOM_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -72,106 +74,102 @@ class Piece(NamedTuple):
     phoneme_starts: Sequence[int] = ()
 
 
-@dataclass
-class _Instance:
-    """One of the engine's `tts` models."""
+class Entry(NamedTuple):
+    """The terms on which an order is taken."""
 
-    name: str
-    # When any of our streams last got audio from it, on the monotonic clock.
-    last_heard: float = -math.inf
+    # When to stop looking for room, on the monotonic clock. None: it is spoken however busy the engines are.
+    deadline: float | None = None
+    # Called once, when an engine has taken it.
+    on_admitted: Callable[[], None] = lambda: None
+
+
+class _Refused(Exception):
+    """Another frontend took the last slot."""
 
 
 class Engine:
-    def __init__(self, address: str) -> None:
-        self._client = InferenceServerClient(address, channel_args=CHANNEL_OPTIONS)
-        self.audience = Audience()
-        self._instances: deque[_Instance] = deque()
-        # Opening a gRPC stream costs more than a short utterance does, so they are used again.
-        self._idle: list[Call] = []
-        self._reading: set[asyncio.Task[None]] = set()
+    """All the engines behind one URL, as if they were one."""
 
-    @property
-    def instances(self) -> int:
-        """They take utterances in turn."""
-        return max(len(self._instances), 1)
+    def __init__(self, address: str) -> None:
+        self.audience = Audience()
+        self.fleet = Fleet(address)
+
+    def supply(self) -> Supply:
+        return self.fleet.supply()
 
     @property
     def last_heard(self) -> float:
-        """Every instance has given audio since this moment."""
-        return min((instance.last_heard for instance in self._instances), default=-math.inf)
+        """When an engine that still answers last gave us audio, on the monotonic clock."""
+        return max((each.last_heard for each in self.fleet.answering()), default=-math.inf)
 
     async def aclose(self) -> None:
-        while self._idle:
-            self._idle.pop().hang_up(cut_short=False)
-        if self._reading:
-            await asyncio.wait(self._reading, timeout=1)
-        await self._client.close()
+        await self.fleet.aclose()
 
-    async def speak(self, order: Order) -> AsyncGenerator[Piece, None]:
+    async def speak(self, order: Order, entry: Entry | None = None) -> AsyncGenerator[Piece, None]:
         """Closing the generator, or cancelling its reader, stops the engine at the next window."""
         with self.audience.joined(order.buffered_s) as listener:
-            async with aclosing(self._pieces(order)) as pieces:
+            async with aclosing(self._from_any(order, entry or Entry())) as pieces:
                 async for piece in pieces:
                     await self.audience.turn(listener, len(piece.samples) / SAMPLE_RATE)
                     yield piece
 
-    async def _pieces(self, order: Order) -> AsyncGenerator[Piece, None]:
-        tensors, instance, call = tts_inputs(order), await self._next_instance(), self._idle_call()
-        call.ask(instance.name, tensors, _parameters(order))
-        number = received = 0
-        try:
-            while number < len(order.chunks):
-                result = await _next_response(call, instance)
-                if isinstance(result, InferenceServerException):
-                    raise caller_error(result, order, number)
-                instance.last_heard = time.monotonic()
-                samples, chunk = result.as_numpy("audio"), ChunkInfo(*result.as_numpy("chunk").tolist())
-                if not received:
-                    starts = result.as_numpy("phoneme_starts").tolist()
-                received += len(samples)
-                if ends_chunk := received == chunk.samples:
-                    number, received = number + 1, 0
-                yield Piece(samples, chunk, ends_chunk, starts)
-        finally:
-            if number < len(order.chunks):
-                call.hang_up(cut_short=True)
-            else:
-                self._idle.append(call)
-
-    async def _next_instance(self) -> _Instance:
-        if not self._instances:
+    async def _from_any(self, order: Order, entry: Entry) -> AsyncGenerator[Piece, None]:
+        """Until there is audio, an order that one engine fails goes to another."""
+        await self.fleet.surveyed()
+        failed: set[str] = set()
+        heard = False
+        # So that it is not called again for a second engine.
+        entry = entry._replace(on_admitted=cache(entry.on_admitted))
+        while instance := self.fleet.least_loaded(failed):
+            if entry.deadline and instance.load >= 1:
+                if time.monotonic() > entry.deadline:
+                    raise Busy
+                await asyncio.sleep(LOOK_FOR_ROOM_SECONDS)
+                continue
             try:
-                index = await self._client.get_model_repository_index(client_timeout=LONGEST_SILENCE_SECONDS)
-            except InferenceServerException as error:
-                logger.error("the engine does not answer: %s", error)
-                raise ApiError(500, "worker gone") from None
-            others = [model.name for model in index.models if model.name.startswith(f"{TTS.name}_")]
-            self._instances = self._instances or deque(map(_Instance, [TTS.name, *others]))
-        self._instances.rotate()
-        return self._instances[0]
-
-    def _idle_call(self) -> Call:
-        while self._idle:
-            if not (call := self._idle.pop()).reading.done():
-                return call
-        call = Call(self._client)
-        self._reading.add(call.reading)
-        call.reading.add_done_callback(self._reading.discard)
-        return call
+                async with aclosing(_pieces(instance, order, entry)) as pieces:
+                    async for piece in pieces:
+                        heard = True
+                        yield piece
+                return
+            except _Refused:
+                continue
+            except WorkerGone:
+                if heard:
+                    raise
+                failed.add(instance.address)
+        raise WorkerGone
 
 
-async def _next_response(call: Call, instance: _Instance) -> InferResult | InferenceServerException:
-    """A stream may wait long for its turn, so silence counts only if all on its instance share it."""
-    asked_at = time.monotonic()
-    response = None
-    while (patience := max(asked_at, instance.last_heard) + LONGEST_SILENCE_SECONDS - time.monotonic()) > 0:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(patience):
-                response = await call.responses.get()
-            break
-    if response is None:
-        logger.error("the engine has %s", "closed the stream" if patience > 0 else "fallen silent")
-        raise ApiError(500, "worker gone")
+async def _pieces(instance: Instance, order: Order, entry: Entry) -> AsyncGenerator[Piece, None]:
+    with instance.speaking() as call:
+        call.ask(
+            instance.name, tts_inputs(order), _parameters(order) | {IF_ROOM_PARAMETER: bool(entry.deadline)}
+        )
+        if entry.deadline:
+            call.is_answered = not instance.admits(call, await _next_result(call, order, 0))
+            if call.is_answered:
+                raise _Refused
+        entry.on_admitted()
+        number = received = 0
+        while not call.is_answered:
+            result = await _next_result(call, order, number)
+            instance.note_audio(call)
+            samples, chunk = result.as_numpy("audio"), ChunkInfo(*result.as_numpy("chunk").tolist())
+            if not received:
+                starts = result.as_numpy("phoneme_starts").tolist()
+            received += len(samples)
+            if ends_chunk := received == chunk.samples:
+                number, received = number + 1, 0
+            call.is_answered = number == len(order.chunks)
+            yield Piece(samples, chunk, ends_chunk, starts)
+
+
+async def _next_result(call: Call, order: Order, number: int) -> InferResult:
+    if (response := await call.responses.get()) is None:
+        raise WorkerGone
+    if isinstance(response, InferenceServerException):
+        raise caller_error(response, order, number)
     return response
 
 
@@ -205,4 +203,4 @@ def caller_error(error: InferenceServerException, order: Order, number: int) -> 
         )
     # Triton's messages can hold tracebacks, which are not for callers.
     logger.error("the engine failed: %s", error)
-    return ApiError(500, "engine error")
+    return WorkerGone()

@@ -1,4 +1,4 @@
-"""An engine's address, and waiting for it to answer."""
+"""The engines' addresses, and waiting for one to answer."""
 
 import time
 from contextlib import suppress
@@ -18,24 +18,23 @@ CHANNEL_OPTIONS = [
     # What callers say must not go to whatever proxy the environment names.
     ("grpc.enable_http_proxy", 0),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    # A machine that has lost power closes no connection. Triton minds pings only on an idle one.
+    ("grpc.keepalive_time_ms", 20_000),
 ]
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """An engine that someone else runs."""
+    """Engines that someone else runs."""
 
+    # Several have commas between them.
     address: str
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
         while not self.has_stopped() and time.monotonic() < deadline:
-            with (
-                suppress(InferenceServerException),
-                InferenceServerClient(self.address, channel_args=CHANNEL_OPTIONS) as client,
-            ):
-                if client.is_server_ready(client_timeout=5):
-                    return
+            if any(map(_is_ready, self.address.split(","))):
+                return
             time.sleep(0.05)
         raise SetupError(f"The engine did not start. {self.explain_failure()}")
 
@@ -50,11 +49,29 @@ class Endpoint:
         return f"Engine: {self.address}"
 
 
-def endpoint_at(url: str) -> Endpoint:
+def _is_ready(address: str) -> bool:
+    with (
+        suppress(InferenceServerException),
+        InferenceServerClient(address, channel_args=CHANNEL_OPTIONS) as client,
+    ):
+        return bool(client.is_server_ready(client_timeout=5))
+    return False
+
+
+def endpoint_at(urls: str) -> Endpoint:
+    return Endpoint(",".join(_address(url.strip()) for url in urls.strip(", ").split(",")))
+
+
+def _address(url: str) -> str:
     if url.startswith("unix:"):
-        return Endpoint(url)
+        return url
     with suppress(ValueError):
         parts = urlsplit(url if "://" in url else f"grpc://{url}")
         if parts.scheme in ("grpc", "http") and parts.hostname and parts.port:
-            return Endpoint(host_and_port(parts.hostname, parts.port))
-    raise SetupError("VARTALAAP_ENGINE_URL must be a host and a port without TLS, such as engine:8001.")
+            # As the resolver will, which cannot take an empty label or a long one.
+            parts.hostname.encode("idna")
+            return host_and_port(parts.hostname, parts.port)
+    raise SetupError(
+        "VARTALAAP_ENGINE_URL must be a host and a port without TLS, such as engine:8001, "
+        "or several with commas between them."
+    )

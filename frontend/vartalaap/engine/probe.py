@@ -3,65 +3,60 @@
 import asyncio
 import math
 import time
+from contextlib import suppress
 
 from vartalaap.engine.client import Engine, Order
+from vartalaap.engine.replica import BEAT_SECONDS
 from vartalaap.errors import ApiError
 from vartalaap.text.script import prepare
 from vartalaap.voices.voice import Voice
-from vartalaap_engine.contract import SAMPLE_RATE
 
-SPEED_TEXT = "The papers are ready, so please collect them from the front desk."
-TIMES_REAL_TIME_PER_CALLER = 8
-LARGEST_CROWD = 256
+WARMING_TEXT = "The papers are ready, so please collect them from the front desk."
+# The first is slow, and engines go by the median.
+WARMING_RUNS = 3
 # Audio this recent is proof enough, and a verdict this recent still stands.
 FRESH_SECONDS = 1.0
-PATIENCE_SECONDS = 3.0
+PATIENCE_SECONDS = 2.0
 
 
-async def times_real_time(engine: Engine, voice: Voice) -> float:
-    """The best of three lone runs, the first of which warms the engine up, and then of growing crowds.
-
-    A GPU is many times as fast with a crowd. A slow engine is spared them: each is sized to take a moment.
-    """
-    order = Order(prepare(SPEED_TEXT, voice.recipe.language).chunks, voice)
-
-    async def speed_of(crowd: int) -> float:
-        started = time.perf_counter()
-        seconds = await asyncio.gather(*(_seconds_spoken(engine, order) for _ in range(crowd)))
-        return sum(seconds) / (time.perf_counter() - started)
-
-    tried, best = 1, max([await speed_of(1) for _ in range(3)])
-    while (crowd := min(int(best / TIMES_REAL_TIME_PER_CALLER), LARGEST_CROWD)) > 2 * tried:
-        tried, best = crowd, max(best, await speed_of(crowd))
-    return best
+async def warm_engines(engine: Engine, voice: Voice) -> None:
+    """An engine has one slot until it has timed itself. This spares the first callers that wait."""
+    order = Order(prepare(WARMING_TEXT, voice.recipe.language).chunks, voice)
+    await engine.fleet.surveyed()
+    for _ in range(WARMING_RUNS):
+        await asyncio.gather(*(_listen(engine, order) for _ in engine.fleet.answering() or [None]))
+    await asyncio.sleep(BEAT_SECONDS)
 
 
-async def _seconds_spoken(engine: Engine, order: Order) -> float:
-    return sum([len(piece.samples) async for piece in engine.speak(order)]) / SAMPLE_RATE
+async def _listen(engine: Engine, order: Order) -> None:
+    async for _ in engine.speak(order):
+        pass
 
 
 class Health:
-    """Anyone may ask, so however many do, the engine is probed at most once a second."""
+    """Anyone may ask, so however many do, an engine is probed at most once a second."""
 
     def __init__(self, engine: Engine, voice: Voice) -> None:
         self._engine = engine
         self._order = Order(prepare("a", voice.recipe.language).chunks, voice, speed=2)
         self._probing = asyncio.Lock()
-        self._failed_at = -math.inf
+        self._probed_at = -math.inf
+        self._passed = False
 
     async def can_speak(self) -> bool:
         async with self._probing:
-            if time.monotonic() - max(self._engine.last_heard, self._failed_at) > FRESH_SECONDS:
-                await self._probe()
-        return self._engine.last_heard > self._failed_at
+            if time.monotonic() - self._engine.last_heard <= FRESH_SECONDS:
+                return True
+            if time.monotonic() - self._probed_at > FRESH_SECONDS:
+                self._passed, self._probed_at = await self._probe(), time.monotonic()
+            return self._passed and bool(self._engine.fleet.answering())
 
-    async def _probe(self) -> None:
-        started = time.monotonic()
+    async def _probe(self) -> bool:
+        """Under load it can wait long for its turn. That is no fault while the engine still reports."""
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                each = range(self._engine.instances)
-                await asyncio.gather(*(_seconds_spoken(self._engine, self._order) for _ in each))
-        except (ApiError, TimeoutError):
-            # Under load the probe can wait its turn while others are served.
-            if self._engine.last_heard < started:
-                self._failed_at = time.monotonic()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await _listen(self._engine, self._order)
+        except ApiError:
+            return False
+        return True
