@@ -30,8 +30,6 @@ VocoderName = Literal["full", "fast"]
 
 # The one failure of `tts` that callers are told about in detail.
 FRAME_CAP_ERROR = "frame cap reached"
-# What an engine that is draining answers to a new request.
-STOPPING_ERROR = "the engine is stopping"
 # A request to `tts` with this parameter stops the earlier one that has its id.
 STOP_PARAMETER = "stop"
 # A request that continues an utterance says which chunk comes first, and how much audio the listener holds.
@@ -77,6 +75,8 @@ class Report(NamedTuple):
     streams: int
     # Zero while it drains.
     slots: int
+    # Since it last made audio or was free to. Triton's own health stays green while a network hangs.
+    stalled_ms: int
 
     @property
     def has_room(self) -> bool:

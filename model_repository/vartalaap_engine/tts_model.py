@@ -62,7 +62,7 @@ class TritonPythonModel:
 
     def _report(self) -> Report:
         slots = self._loop.capacity.slots if self._fixed_slots is None else self._fixed_slots
-        return Report(self._identity, len(self._speaking), slots)
+        return Report(self._identity, len(self._speaking), slots, round(1000 * self._loop.stalled_s))
 
     def _admits(self, sender: "_Sender") -> bool:
         report = self._report()
