@@ -1,7 +1,7 @@
 """A text on its way to being read: whole, or as a language model writes it."""
 
 import asyncio
-from collections import deque
+from array import array
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -17,12 +17,15 @@ INLINE_CHARACTERS = 300
 T = TypeVar("T")
 
 
-async def read_whole(reader: Reader, text: str) -> Script:
-    return await _read(partial(reader.read, text), len(text))
+async def read_whole(reader: Reader, text: str, thread: asyncio.Lock) -> Script:
+    return await _read(partial(reader.read, text), len(text), thread)
 
 
-async def _read(work: Callable[[], T], characters: int) -> T:
-    return work() if characters <= INLINE_CHARACTERS else await asyncio.to_thread(work)
+async def _read(work: Callable[[], T], characters: int, thread: asyncio.Lock) -> T:
+    if characters <= INLINE_CHARACTERS:
+        return work()
+    async with thread:
+        return await asyncio.to_thread(work)
 
 
 class Draft:
@@ -33,7 +36,7 @@ class Draft:
         self.finished = False
         self._idle_seconds = idle_seconds
         self._half_character = ""
-        self._flushes: deque[int] = deque()
+        self._flushes = array("H")
         self._ended = False
         self._error: ApiError | None = None
         self._changed = asyncio.Event()
@@ -57,7 +60,7 @@ class Draft:
         self._ended = True
         self._changed.set()
 
-    async def next_passage(self, live: LiveText) -> Script | None:
+    async def next_passage(self, live: LiveText, thread: asyncio.Lock) -> Script | None:
         """None if there is nothing to say yet, or, once `finished`, no more."""
         while not self.finished:
             self._changed.clear()
@@ -66,15 +69,15 @@ class Draft:
             flushed, ended = bool(self._flushes), self._ended
             text = self.text[: self._flushes[0]] if flushed else self.text
             unspoken = len(text) - live.spoken_to
-            if script := await _read(partial(live.safe_passage, text), unspoken):
+            if script := await _read(partial(live.safe_passage, text), unspoken, thread):
                 return script
             if flushed:
-                self._flushes.popleft()
+                self._flushes.pop(0)
             elif ended:
                 self.finished = True
             else:
                 break
-            if script := await _read(partial(live.rest, text, self.finished), unspoken):
+            if script := await _read(partial(live.rest, text, self.finished), unspoken, thread):
                 return script
         return None
 

@@ -67,6 +67,7 @@ class Failure(Event, tag="error", omit_defaults=True):
     error: str
     status: int | None = None
     retry_after: int | None = None
+    detail: str | None = None
 
 
 class Cancelled(Event, tag="cancelled"):

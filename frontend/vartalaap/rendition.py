@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import cast
 
+import msgspec
 import numpy as np
 
 from vartalaap.audio.blocks import Samples
@@ -21,15 +22,18 @@ from vartalaap.voices.loudness import Loudness
 from vartalaap.voices.voice import Voice
 from vartalaap_engine.contract import SAMPLE_RATE, ChunkInfo
 
+# Some 20 s of speech. The engine cannot wait in the middle of an order, so this bounds what piles up for a
+# client that does not read.
+TOKENS_IN_A_PASSAGE = 40
+
 
 @dataclass
 class Passage:
-    """A script while the engine speaks it. An ordinary request has one, and live text one after another."""
+    """The part of a script that is one order to the engine."""
 
     script: Script
-    order: Order
     captions: Iterator[list[Caption]]
-    ordered_at: float
+    ordered_at: float = 0.0
     inside_chunk: bool = False
 
 
@@ -58,10 +62,18 @@ class Rendition:
             start.chunks, start.normalized = len(whole.chunks), whole.normalized
         return start
 
-    def passage(self, script: Script) -> Passage:
-        buffered_s = self._track.buffered_seconds()
-        order = replace(self._order, chunks=script.chunks, first_chunk=self._chunks, buffered_s=buffered_s)
-        return Passage(script, order, captions(script), time.perf_counter())
+    def passages(self, script: Script) -> Iterator[Passage]:
+        words, first, tokens = captions(script), 0, 0
+        for end, chunk in enumerate(script.chunks, 1):
+            tokens += chunk.tokens
+            if end == len(script.chunks) or tokens >= TOKENS_IN_A_PASSAGE * self._order.pace:
+                yield Passage(_part(script, first, end), words)
+                first, tokens = end, 0
+
+    def order(self, passage: Passage) -> Order:
+        passage.ordered_at = time.perf_counter()
+        chunks, buffered_s = passage.script.chunks, self._track.buffered_seconds()
+        return replace(self._order, chunks=chunks, first_chunk=self._chunks, buffered_s=buffered_s)
 
     def chunk_start(self, passage: Passage, number: int = 0) -> ChunkStart:
         chunk = passage.script.chunks[number]
@@ -129,6 +141,13 @@ class Rendition:
             prefill_ms=round(chunk.acoustic_microseconds / 1000, 1),
             eos_step=count_frames(chunk.speech_samples) - 1,
         )
+
+
+def _part(script: Script, first: int, end: int) -> Script:
+    closes = script.closes and end == len(script.chunks)
+    return msgspec.structs.replace(
+        script, chunks=script.chunks[first:end], silences_s=script.silences_s[first : end + 1], closes=closes
+    )
 
 
 def _samples(seconds: float) -> int:

@@ -20,6 +20,8 @@ MAX_CHARACTERS = 4000
 REQUEST_ID = re.compile(r"[ -~]{0,200}")
 # Room for the longest text with every character escaped, many times over.
 MAX_MESSAGE_BYTES = 1 << 20
+# Longer than any valid value.
+LONGEST_OPTION = 256
 SURROGATE = re.compile("[\ud800-\udfff]")
 STYLES = ("", "neutral", *EXPRESSIONS)
 
@@ -142,7 +144,10 @@ def parse_speech(fields: dict[str, Any], kind: type[SpeechRequest] = SpeechReque
 def parse(fields: dict[str, Any], kind: type[R]) -> R:
     known = {name: fields[name] for name in kind.__struct_fields__ if name in fields}
     for name, value in known.items():
-        _require(not (isinstance(value, str) and SURROGATE.search(value)), f"{name}: has a lone surrogate")
+        if isinstance(value, str):
+            _require(not SURROGATE.search(value), f"{name}: has a lone surrogate")
+            # Some are checked only when the request's turn comes, and would be kept whole until then.
+            known[name] = value if name == "text" else value[:LONGEST_OPTION]
     try:
         request = msgspec.convert(known, kind)
     except msgspec.ValidationError as error:

@@ -21,6 +21,7 @@ from vartalaap.engine.endpoint import Endpoint, endpoint_at
 from vartalaap.engine.launch import launch
 from vartalaap.engine.probe import warm_engines
 from vartalaap.errors import ApiError, SetupError
+from vartalaap.oversight import Oversight
 from vartalaap.ports import allow_many_connections, listen
 from vartalaap.service import Service, open_service
 from vartalaap.settings import Settings
@@ -38,6 +39,7 @@ def run(settings: Settings) -> None:
     check_codecs()
     listen(settings.host, settings.port).close()
     allow_many_connections()
+    oversight = Oversight(settings)
     with database(settings) as accounts:
         voices = load_voices(settings)
         with nullcontext(remote) if remote else launch(settings) as engine:
@@ -48,14 +50,15 @@ def run(settings: Settings) -> None:
             # No connection may cross a fork.
             accounts.dispose()
             admission = Admission(settings.max_streams, settings.worker_count)
-            frontend = _Frontend(settings, voices, accounts, engine, admission)
+            frontend = _Frontend(settings, voices, accounts, engine, admission, oversight)
             crew = Crew(settings.worker_count - 1, lambda crew: uvloop.run(frontend.follow(crew)))
             with crew.forked():
                 if remote:
                     console.print(f"Waiting for the engine at {remote.address}…", markup=False)
                 engine.wait_until_ready()
                 try:
-                    uvloop.run(frontend.lead(crew))
+                    with oversight.seat(0):
+                        uvloop.run(frontend.lead(crew))
                 except ApiError as error:
                     raise SetupError(
                         f"The engine cannot speak ({error}). {engine.explain_failure()}"
@@ -69,6 +72,7 @@ class _Frontend:
     accounts: sqlalchemy.Engine
     engine: Endpoint
     admission: Admission
+    oversight: Oversight
 
     async def lead(self, crew: Crew) -> None:
         """If any part dies, all stop: exiting lets whatever runs us start afresh."""
@@ -93,14 +97,16 @@ class _Frontend:
                 await _serve(service, listener, is_over, crew.dismiss)
 
     async def follow(self, crew: Crew) -> None:
-        self.admission.seat(int(multiprocessing.current_process().name.rpartition("-")[2]))
+        self.admission.seat(number := int(multiprocessing.current_process().name.rpartition("-")[2]))
         async with self._service() as service:
-            with self._listen() as listener:
+            with self.oversight.seat(number), self._listen() as listener:
                 crew.report_ready()
                 await _serve(service, listener, crew.is_dismissed)
 
     def _service(self) -> AbstractAsyncContextManager[Service]:
-        return open_service(self.settings, self.voices, self.accounts, self.engine.address, self.admission)
+        return open_service(
+            self.settings, self.voices, self.accounts, self.engine.address, self.admission, self.oversight
+        )
 
     def _listen(self) -> socket:
         return listen(self.settings.host, self.settings.port, shared=self.settings.worker_count > 1)

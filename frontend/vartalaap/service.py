@@ -13,6 +13,9 @@ from vartalaap.admission import Admission
 from vartalaap.engine.client import Engine
 from vartalaap.engine.probe import Health
 from vartalaap.errors import ApiError
+from vartalaap.metrics import Metrics
+from vartalaap.oversight import Oversight
+from vartalaap.quotas import Quotas
 from vartalaap.request import TextRequest, quoted
 from vartalaap.settings import Settings
 from vartalaap.text.script import Reader
@@ -28,9 +31,18 @@ class Service:
     health: Health
     admission: Admission
     ledger: Ledger
+    oversight: Oversight
     # While `draining`, no new work is taken. What `stopping` then cuts short is free.
     draining: asyncio.Event = field(default_factory=asyncio.Event)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def quotas(self) -> Quotas:
+        return self.oversight.quotas
+
+    @property
+    def metrics(self) -> Metrics:
+        return self.oversight.metrics
 
     def cast(self, request: TextRequest, key: Key) -> tuple[Voice, Reader]:
         """Who will speak, and how they will read."""
@@ -50,9 +62,10 @@ async def open_service(
     database: sqlalchemy.Engine,
     engine_address: str,
     admission: Admission,
+    oversight: Oversight,
 ) -> AsyncIterator[Service]:
     async with aclosing(Engine(engine_address)) as engine, Ledger(database, settings.billing_url) as ledger:
         admission.supply, admission.is_behind = engine.supply, engine.audience.is_demanding
         any_voice = next(iter(voices.values()))
         loudness = await load_loudness(voices.values(), engine, settings.cache)
-        yield Service(voices, loudness, engine, Health(engine, any_voice), admission, ledger)
+        yield Service(voices, loudness, engine, Health(engine, any_voice), admission, ledger, oversight)

@@ -23,7 +23,11 @@ class Settings(msgspec.Struct, frozen=True):
     cache: Path = platformdirs.user_cache_path("vartalaap")
     host: str = "127.0.0.1"
     port: Port = 8000
+    # Triton's own metrics. Ours are at `monitor_port`.
     metrics_port: Port | None = None
+    monitor_host: str = "127.0.0.1"
+    monitor_port: Port | None = None
+    log_level: Literal["info", "warning", "error"] = "info"
     vocoder: VocoderName = "full"
     device: Device = "cpu"
     # None: ONNX Runtime on the CPU, torch on a GPU.
@@ -34,6 +38,9 @@ class Settings(msgspec.Struct, frozen=True):
     tts_instances: Count | None = None
     threads: Count | None = None
     max_streams: Count | None = None
+    key_sockets: Count | None = None
+    key_streams: Count | None = None
+    key_megabytes: Count = 256
     drain_seconds: Annotated[float, msgspec.Meta(ge=0)] = 20
     model_dir: Path | None = None
     voices_dir: Path | None = None

@@ -2,20 +2,22 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterable, Iterator
 from contextlib import AsyncExitStack, aclosing, contextmanager
 
 from vartalaap.accounts.keys import Key
 from vartalaap.accounts.ledger import Reservation
+from vartalaap.backlog import Backlog
 from vartalaap.draft import Draft, read_whole
 from vartalaap.engine.client import Entry
 from vartalaap.errors import ApiError, Timeout, internal_error
 from vartalaap.events import Audio, End, FirstAudio, Output
-from vartalaap.rendition import Rendition
+from vartalaap.rendition import Passage, Rendition
+from vartalaap.report import Report
 from vartalaap.request import SpeechRequest
 from vartalaap.service import Service
 from vartalaap.text.live import LiveText
-from vartalaap.text.script import Reader, Script
+from vartalaap.text.script import Script
 
 WALL_LIMIT_SECONDS = 120
 LONGEST_TURN_SECONDS = 0.005
@@ -23,28 +25,44 @@ LONGEST_TURN_SECONDS = 0.005
 
 @contextmanager
 def speaking(
-    service: Service, request: SpeechRequest, key: Key, received_at: float, draft: Draft | None = None
+    service: Service, request: SpeechRequest, key: Key, report: Report, draft: Draft | None = None
 ) -> Iterator[AsyncIterator[Output]]:
     """Gives the utterance's output up to `End`, or raises an ApiError in its course.
 
     The work is a task of its own, at the engine's pace, so a slow reader holds no slot and uses up
     none of the time limit. Leaving the block stops it. The text is the draft's, if there is one.
     """
-    utterance = _Utterance(service, request, key, draft)
-    task = asyncio.create_task(utterance.run(received_at))
-    try:
-        yield utterance.output()
-    finally:
-        task.cancel()
+    with service.quotas.memory(key) as holding:
+        utterance = _Utterance(service, request, key, report, draft, Backlog(holding))
+        holding.check()
+        with service.quotas.streams.one(key):
+            task = asyncio.create_task(utterance.run())
+            try:
+                yield utterance.output()
+            finally:
+                task.cancel()
+                utterance.close_account(pays=not service.stopping.is_set())
 
 
 class _Utterance:
-    def __init__(self, service: Service, request: SpeechRequest, key: Key, draft: Draft | None) -> None:
+    def __init__(
+        self,
+        service: Service,
+        request: SpeechRequest,
+        key: Key,
+        report: Report,
+        draft: Draft | None,
+        backlog: Backlog,
+    ) -> None:
         self._service = service
         self._request = request
         self._key = key
+        self._report = report
         self._draft = draft
-        self._output: asyncio.Queue[Output | ApiError] = asyncio.Queue()
+        self._backlog = backlog
+        voice, self._reader = service.cast(request, key)
+        report.voice, report.characters = voice.id, len(request.text)
+        self._rendition = Rendition(request, voice, service.loudness, report.received_at)
         self._limit = asyncio.timeout(WALL_LIMIT_SECONDS)
         self._reservation: Reservation | None = None
         self._slot = AsyncExitStack()
@@ -52,102 +70,99 @@ class _Utterance:
         self._refusable_until: float | None = None
 
     async def output(self) -> AsyncIterator[Output]:
-        item = None
-        while not isinstance(item, End):
-            if isinstance(item := await self._output.get(), ApiError):
-                raise item
+        while not isinstance(item := await self._backlog.take(), End):
             yield item
+        # No caller hears of an end that is not in the usage log.
+        if self._reservation:
+            self.close_account(pays=True)
+            await self._reservation.confirm()
+        yield item
 
-    async def run(self, received_at: float) -> None:
+    async def run(self) -> None:
         try:
             async with self._limit, self._slot:
-                voice, reader = self._service.cast(self._request, self._key)
-                rendition = Rendition(self._request, voice, self._service.loudness, received_at)
-                with self._metered(rendition):
-                    await self._speak_all(reader, rendition)
+                await self._speak_all()
         except TimeoutError:
-            self._output.put_nowait(Timeout())
+            self._fail(Timeout())
         except Exception as error:
-            self._output.put_nowait(error if isinstance(error, ApiError) else internal_error(error))
+            self._fail(
+                error if isinstance(error, ApiError) else internal_error(error, self._request.request_id)
+            )
 
-    @contextmanager
-    def _metered(self, rendition: Rendition) -> Iterator[None]:
-        """Once speech has begun the caller pays in full, unless it is we who cut it short."""
-        pays = False
-        try:
-            yield
-            pays = True
-        except asyncio.CancelledError:
-            pays = not (self._limit.expired() or self._service.stopping.is_set())
-            raise
-        except ApiError as error:
-            pays = error.status < 500
-            raise
-        finally:
-            if self._reservation and self._begun and pays:
-                self._reservation.settle(self._request.request_id, self._request.voice, rendition.seconds)
-            elif self._reservation:
-                self._reservation.refund()
+    def close_account(self, pays: bool) -> None:
+        """Once speech has begun the caller pays in full, unless we cut it short. The first call counts."""
+        if self._reservation and self._begun and pays:
+            self._reservation.settle(self._request.request_id, self._request.voice, self._rendition.seconds)
+        elif self._reservation:
+            self._reservation.refund()
 
-    async def _speak_all(self, reader: Reader, rendition: Rendition) -> None:
-        async with aclosing(self._scripts(reader)) as scripts:
+    def _fail(self, error: ApiError) -> None:
+        self.close_account(pays=error.status < 500)
+        self._backlog.put(error.bare())
+
+    async def _speak_all(self) -> None:
+        async with aclosing(self._scripts()) as scripts:
             async for script in scripts:
-                if script.chunks:
+                for passage in self._rendition.passages(script):
+                    if self._backlog.is_full:
+                        await self._wait_for_client(self._backlog.room())
                     await self._admit()
-                    await self._speak(script, rendition)
-                await self._emit(rendition.silence(script.silences_s[-1]))
-        self._begin(rendition, None)
-        await self._emit(rendition.end())
+                    await self._speak(passage, script)
+                await self._emit(self._rendition.silence(script.silences_s[-1]))
+        self._begin(None)
+        await self._emit(self._rendition.end())
 
-    async def _scripts(self, reader: Reader) -> AsyncGenerator[Script, None]:
+    async def _scripts(self) -> AsyncGenerator[Script, None]:
+        thread = self._service.quotas.thread(self._key)
         if self._draft is None:
-            yield await read_whole(reader, self._request.text)
+            yield await read_whole(self._reader, self._request.text, thread)
             return
-        live = LiveText(reader)
+        live = LiveText(self._reader)
         while not self._draft.finished:
-            if script := await self._draft.next_passage(live):
+            if script := await self._draft.next_passage(live, thread):
                 yield script
             elif not self._draft.finished:
-                await self._wait_for(self._draft)
+                await self._wait_for_client(self._draft.wait())
 
-    async def _wait_for(self, draft: Draft) -> None:
-        """A silent sender holds no slot, and the time is not ours."""
+    async def _wait_for_client(self, client: Awaitable[None]) -> None:
+        """A silent sender or a slow reader holds no slot, and the time is not ours."""
         await self._slot.aclose()
         self._has_slot = False
         now = asyncio.get_running_loop().time
         left = (self._limit.when() or 0) - now()
         self._limit.reschedule(None)
-        await draft.wait()
+        await client
         self._limit.reschedule(now() + left)
+        self._report.waited_for_client()
 
     async def _admit(self) -> None:
         """Sets aside the price of all the text so far, and takes a slot."""
-        characters = len((self._draft or self._request).text.rstrip())
+        self._report.characters = characters = len((self._draft or self._request).text.rstrip())
         if self._reservation is None:
             self._reservation = await self._service.ledger.reserve(self._key, characters)
         elif (more := characters - self._reservation.characters) > 0:
             self._reservation.absorb(await self._service.ledger.reserve(self._key, more))
         if not self._has_slot:
             slot = self._service.admission.slot(self._key.id, self._begun)
-            self._refusable_until = await self._slot.enter_async_context(slot)
+            with self._report.queueing():
+                self._refusable_until = await self._slot.enter_async_context(slot)
+            self._slot.enter_context(self._service.metrics.one_more("streams"))
             self._has_slot = True
 
-    def _begin(self, rendition: Rendition, whole: Script | None) -> None:
+    def _begin(self, whole: Script | None) -> None:
         if not self._begun:
             self._begun = True
-            self._output.put_nowait(rendition.start(whole))
+            self._backlog.put(self._rendition.start(whole))
 
-    async def _speak(self, script: Script, rendition: Rendition) -> None:
-        passage = rendition.passage(script)
-
+    async def _speak(self, passage: Passage, script: Script) -> None:
         def announce() -> None:
-            self._begin(rendition, None if self._draft else script)
-            self._output.put_nowait(rendition.chunk_start(passage))
+            self._begin(None if self._draft else script)
+            self._backlog.put(self._rendition.chunk_start(passage))
 
         entry = Entry(None if self._begun else self._refusable_until, announce)
-        async with aclosing(self._service.engine.speak(passage.order, entry)) as pieces:
+        async with aclosing(self._service.engine.speak(self._rendition.order(passage), entry)) as pieces:
             async for piece in pieces:
-                await self._emit(rendition.render(passage, piece))
+                await self._emit(self._rendition.render(passage, piece))
                 # What is ready leaves before the next piece is worked on.
                 await asyncio.sleep(0)
 
@@ -155,7 +170,9 @@ class _Utterance:
         """The first frame leaves before the next is made, and a long break holds up nobody."""
         since = time.perf_counter()
         for item in items:
-            self._output.put_nowait(item)
+            self._backlog.put(item)
+            if isinstance(item, Audio):
+                self._report.made(item.samples)
             is_overdue = isinstance(item, Audio) and time.perf_counter() - since > LONGEST_TURN_SECONDS
             if is_overdue or isinstance(item, FirstAudio):
                 await asyncio.sleep(0)

@@ -17,6 +17,7 @@ from vartalaap.admission import Admission
 from vartalaap.api.app import create_server
 from vartalaap.engine.client import Piece
 from vartalaap.engine.probe import Health
+from vartalaap.oversight import Oversight
 from vartalaap.service import Service
 from vartalaap.settings import Settings
 from vartalaap.text.script import warm_up
@@ -74,7 +75,8 @@ def serving(engine, voices, accounts):
     async def serve(listener):
         async with Ledger(accounts, "") as ledger:
             loudness = Loudness(defaultdict(lambda: {"default": -20, "telephony": -20}))
-            service = Service(voices, loudness, engine, Health(engine, voices["kiara"]), Admission(1), ledger)
+            health, oversight = Health(engine, voices["kiara"]), Oversight(Settings())
+            service = Service(voices, loudness, engine, health, Admission(1), ledger, oversight)
             servers.append(create_server(service))
             ready.set()
             await servers[0].serve([listener])

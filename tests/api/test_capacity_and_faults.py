@@ -9,10 +9,10 @@ from tritonclient.utils import InferenceServerException
 from perf.local_server import answers
 from tests.api.reading import events, eventually, frames, refusal
 from vartalaap import admission, utterance
-from vartalaap.api import rest
 from vartalaap.api.socket import MAX_QUEUED
 from vartalaap.engine.client import Order, caller_error
 from vartalaap.errors import ApiError
+from vartalaap.logs import JsonLines
 from vartalaap.text.script import prepare
 
 BUSY = (503, "all workers busy and the queue is full; retry")
@@ -98,7 +98,7 @@ def test_a_failure_is_visible_on_every_interface_and_costs_nothing(
         engine.released.set()
         connection.send('{"text": "Hi."}')
         assert events(answers(connection), "end")
-    assert "spoken words" not in caplog.text
+    assert "spoken words" not in "".join(map(JsonLines().format, caplog.records))
 
 
 def test_a_reader_that_pauses_holds_no_slot_and_is_not_timed(scripted, engine):
@@ -108,15 +108,6 @@ def test_a_reader_that_pauses_holds_no_slot_and_is_not_timed(scripted, engine):
     engine.piece_samples = 2400
     assert scripted.post(text="Next, please.", stream=False).status_code == 200
     assert len(paused.content) == 16_000_000
-
-
-def test_a_reader_that_never_resumes_is_cut_off(scripted, engine, monkeypatch, caplog):
-    monkeypatch.setattr(rest, "IDLE_SECONDS", 0.2)
-    engine.piece_samples = 4_000_000
-    paused = scripted.post(text="One. Two.", postfx=False)
-    eventually(lambda: "cut short" in caplog.text)
-    with pytest.raises(requests.exceptions.ChunkedEncodingError):
-        list(paused.iter_content(None))
 
 
 def test_a_client_that_leaves_in_the_middle_of_its_body_is_no_fault_of_ours(scripted, caplog):

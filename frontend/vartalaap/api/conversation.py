@@ -9,12 +9,23 @@ from typing import Any
 from vartalaap.api.http import IDLE_SECONDS
 from vartalaap.draft import Draft
 from vartalaap.errors import ApiError
-from vartalaap.request import LiveRequest, SocketRequest, SpeechRequest, parse_speech, request_id_in
+from vartalaap.quotas import Holding
+from vartalaap.request import (
+    MAX_CHARACTERS,
+    LiveRequest,
+    SocketRequest,
+    SpeechRequest,
+    parse_speech,
+    request_id_in,
+)
 
 Fields = dict[str, Any]
 
 # How many stopped drafts are remembered, so that their late messages open no new utterance.
 MAX_ABANDONED = 1024
+# About what a turn takes in memory: for itself, and at most for each character of its text.
+TURN_BYTES = 4096
+CHARACTER_BYTES = 6
 
 
 @dataclass(eq=False)
@@ -22,17 +33,24 @@ class Turn:
     request_id: str
     # A refusal waits its turn too, so that answers come in the order of the messages.
     request: SpeechRequest | ApiError
+    characters: int = 0
     draft: Draft | None = None
     received_at: float = field(default_factory=time.perf_counter)
     sent_samples: int = 0
     cancelled: asyncio.Event = field(default_factory=asyncio.Event)
 
+    @property
+    def size(self) -> int:
+        return TURN_BYTES + CHARACTER_BYTES * self.characters
+
 
 class Conversation:
-    def __init__(self) -> None:
+    def __init__(self, holding: Holding) -> None:
+        self.holding = holding
         # The first is being answered.
         self.turns: list[Turn] = []
         self._has_turns = asyncio.Event()
+        self._has_none = asyncio.Event()
         self._drafts: dict[str, Draft] = {}
         self._abandoned: deque[str] = deque(maxlen=MAX_ABANDONED)
 
@@ -41,6 +59,11 @@ class Conversation:
             self._has_turns.clear()
             await self._has_turns.wait()
         return self.turns[0]
+
+    async def lull(self) -> None:
+        while self.turns:
+            self._has_none.clear()
+            await self._has_none.wait()
 
     def request(self, fields: Fields) -> Turn:
         return self._add(fields, SocketRequest)
@@ -71,6 +94,9 @@ class Conversation:
     def close(self, turn: Turn) -> None:
         """For a turn whose last event is on its way."""
         self.turns.remove(turn)
+        self.holding.add(-turn.size)
+        if not self.turns:
+            self._has_none.set()
         if turn.draft and self._drafts.get(turn.request_id) is turn.draft:
             del self._drafts[turn.request_id]
             self._abandoned.append(turn.request_id)
@@ -82,9 +108,11 @@ class Conversation:
             request = parse_speech(fields | downgrade | {"stream": True}, kind)
         except ApiError as error:
             return self.refuse(fields, error)
-        return self._line_up(Turn(request.request_id, request))
+        # A live text has none yet, and may grow to the limit.
+        return self._line_up(Turn(request.request_id, request, len(request.text) or MAX_CHARACTERS))
 
     def _line_up(self, turn: Turn) -> Turn:
         self.turns.append(turn)
+        self.holding.add(turn.size)
         self._has_turns.set()
         return turn

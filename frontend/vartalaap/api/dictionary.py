@@ -34,13 +34,13 @@ class DictionaryRoutes(Controller):
     @put()
     async def replace(self, request: HttpRequest) -> Entries:
         key = await authenticate(request)
-        uploaded = await _uploaded(request)
+        uploaded = await _uploaded(request, key)
         return await _edit(request, key, lambda _: uploaded)
 
     @patch()
     async def add(self, request: HttpRequest) -> Entries:
         key = await authenticate(request)
-        uploaded = await _uploaded(request)
+        uploaded = await _uploaded(request, key)
         return await _edit(request, key, lambda entries: entries + uploaded)
 
     @delete(status_code=200)
@@ -61,9 +61,13 @@ async def _edit(request: HttpRequest, key: Key, change: Change) -> Entries:
     return Entries(await service_of(request).ledger.dictionaries.edit(key, change))
 
 
-async def _uploaded(request: HttpRequest) -> list[Entry]:
+async def _uploaded(request: HttpRequest, key: Key) -> list[Entry]:
     read = _from_csv if request.content_type[0].lower() in CSV_TYPES else _from_json
-    return await asyncio.to_thread(read, await body_bytes(request))
+    quotas, body = service_of(request).quotas, await body_bytes(request, key)
+    with quotas.memory(key) as holding:
+        holding.add(len(body))
+        async with quotas.thread(key):
+            return await asyncio.to_thread(read, body)
 
 
 def _from_csv(body: bytes) -> list[Entry]:

@@ -8,31 +8,48 @@ import msgspec
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, NotFoundException, ValidationException
 
-from vartalaap.errors import ApiError, field_and_problem, internal_error
+from vartalaap.accounts.keys import Key
+from vartalaap.api.auth import service_of
+from vartalaap.errors import ApiError, Draining, field_and_problem, internal_error
 from vartalaap.request import MAX_MESSAGE_BYTES, read_fields
 
 HttpRequest = Request[Any, Any, Any]
 S = TypeVar("S", bound=msgspec.Struct)
 
-# How long a client may leave us waiting for it to write or to read. A client that reads in real time
-# wakes us only when the kernel's buffers have drained, which can take a minute.
+# How long a client may leave us waiting for it to write or to read. One that reads in real time makes room
+# only when its own buffers have drained, which can take a minute.
 IDLE_SECONDS = 120
+# About what a request takes, beside its body.
+REQUEST_BYTES = 1 << 15
 
 
-class ErrorBody(msgspec.Struct):
+class ErrorBody(msgspec.Struct, omit_defaults=True):
     error: str
+    detail: str | None = None
 
 
-async def body_fields(request: HttpRequest) -> dict[str, Any]:
-    return read_fields(await body_bytes(request))
+async def body_fields(request: HttpRequest, key: Key) -> dict[str, Any]:
+    return read_fields(await body_bytes(request, key))
 
 
-async def body_bytes(request: HttpRequest) -> bytes:
-    try:
-        async with asyncio.timeout(IDLE_SECONDS):
-            return await request.body()
-    except TimeoutError:
-        raise ApiError(408, f"the request body did not arrive within {IDLE_SECONDS} s") from None
+async def body_bytes(request: HttpRequest, key: Key) -> bytes:
+    """Unlike `request.body()`, it leaves no copy behind for as long as the answer takes."""
+    body = bytearray()
+    with service_of(request).quotas.memory(key) as holding:
+        holding.add(REQUEST_BYTES)
+        try:
+            async with asyncio.timeout(IDLE_SECONDS):
+                async for piece in request.stream():
+                    holding.add(len(piece))
+                    holding.check()
+                    body += piece
+        except TimeoutError:
+            raise ApiError(408, f"the request body did not arrive within {IDLE_SECONDS} s") from None
+        except HTTPException as error:
+            if error.status_code == 413:
+                raise ApiError(413, f"request body larger than {MAX_MESSAGE_BYTES} bytes") from None
+            raise ApiError(400, "the request body is incomplete") from None
+    return bytes(body)
 
 
 def typed(fields: dict[str, Any], kind: type[S]) -> S:
@@ -60,9 +77,13 @@ def page_file(files: Mapping[str, tuple[bytes, str]], name: str, policy: str) ->
     return Response(content, media_type=media_type, headers=headers)
 
 
+def encoded(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
+    return [(name.encode(), value.encode()) for name, value in headers.items()]
+
+
 def error_response(_: object, cause: Exception) -> Response[Any]:
     error = as_api_error(cause)
-    response = json_error(ErrorBody(error.message), error)
+    response = json_error(ErrorBody(error.message, error.detail), error)
     if isinstance(cause, HTTPException):
         response.headers |= cause.headers or {}
     return response
@@ -70,6 +91,8 @@ def error_response(_: object, cause: Exception) -> Response[Any]:
 
 def json_error(body: msgspec.Struct, error: ApiError) -> Response[Any]:
     headers = {"retry-after": str(error.retry_after)} if error.retry_after else {}
+    if isinstance(error, Draining):
+        headers["connection"] = "close"
     return Response(body, status_code=error.status, headers=headers, media_type="application/json")
 
 
@@ -79,8 +102,6 @@ def as_api_error(cause: Exception) -> ApiError:
             return cause
         case ValidationException(extra=[{"key": parameter, "message": problem}, *_]):
             return ApiError(400, f"{parameter}: {problem}")
-        case HTTPException(status_code=413):
-            return ApiError(413, f"request body larger than {MAX_MESSAGE_BYTES} bytes")
         case HTTPException():
             return ApiError(cause.status_code, cause.detail.lower())
     return internal_error(cause)

@@ -6,9 +6,10 @@ import msgspec
 from litestar import get, post
 from litestar.params import FromQuery, QueryParameter
 
+from vartalaap.accounts.trips import unavailable
 from vartalaap.accounts.usage import UsagePage
-from vartalaap.api.auth import authenticate, service_of
-from vartalaap.api.http import HttpRequest, body_fields
+from vartalaap.api.auth import authenticate, refuse_if_draining, service_of
+from vartalaap.api.http import REQUEST_BYTES, HttpRequest, body_fields
 from vartalaap.draft import read_whole
 from vartalaap.errors import ApiError
 from vartalaap.request import TextRequest, parse
@@ -41,7 +42,11 @@ class Reading(msgspec.Struct):
 
 @get("/health")
 async def health(request: HttpRequest) -> Status:
-    if not await service_of(request).health.can_speak():
+    service = service_of(request)
+    refuse_if_draining(service)
+    if not service.ledger.is_available:
+        raise unavailable()
+    if not await service.health.can_speak():
         raise ApiError(503, "worker gone", retry_after=1)
     return Status("ok")
 
@@ -66,10 +71,12 @@ async def voices(request: HttpRequest) -> VoiceList:
 
 @post("/v1/normalize", status_code=200)
 async def normalize(request: HttpRequest) -> Reading:
-    key = await authenticate(request)
-    asked = parse(await body_fields(request), TextRequest)
-    _, reader = service_of(request).cast(asked, key)
-    script = await read_whole(reader, asked.text)
+    service, key = service_of(request), await authenticate(request)
+    asked = parse(await body_fields(request, key), TextRequest)
+    _, reader = service.cast(asked, key)
+    with service.quotas.memory(key) as holding:
+        holding.add(REQUEST_BYTES)
+        script = await read_whole(reader, asked.text, service.quotas.thread(key))
     return Reading(script.normalized, [chunk.text for chunk in script.chunks])
 
 

@@ -2,8 +2,8 @@
 
 import base64
 import re
-import time
 from collections.abc import AsyncIterator, Container
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -11,9 +11,9 @@ from litestar import Response, post
 from litestar.types import ASGIApp
 from msgspec import Meta
 
-from vartalaap.api.auth import authenticate, service_of
-from vartalaap.api.http import HttpRequest, as_api_error, body_fields, json_error, typed
-from vartalaap.api.rest import audio_response
+from vartalaap.api.auth import service_of
+from vartalaap.api.http import HttpRequest, as_api_error, json_error, typed
+from vartalaap.api.rest import Repack, audio_response
 from vartalaap.events import Audio, End, Header, Output
 from vartalaap.request import MAX_CHARACTERS, SpeechRequest, parse_speech
 from vartalaap.text.normalise.patterns import DEVANAGARI
@@ -83,7 +83,7 @@ class OpenAiErrorBody(msgspec.Struct):
 def _error_response(_: object, cause: Exception) -> Response[Any]:
     error = as_api_error(cause)
     kind, code = _ERROR_KINDS.get(error.status, ("invalid_request_error", None))
-    message = re.sub(r"^text\b", "input", error.message)
+    message = re.sub(r"^text\b", "input", error.detail or error.message)
     # A refusal starts with the name of the field at fault, if there is one.
     named = re.sub("^unknown ", "", message).replace(":", " ").partition(" ")[0]
     param = named if named in (*OpenAiRequest.__struct_fields__, *OWN_FIELDS) else None
@@ -92,23 +92,18 @@ def _error_response(_: object, cause: Exception) -> Response[Any]:
 
 @post("/v1/audio/speech", exception_handlers={Exception: _error_response})
 async def openai_speech(request: HttpRequest) -> ASGIApp:
-    received_at = time.perf_counter()
-    key = await authenticate(request)
-    fields = await body_fields(request)
+    return audio_response(request, "openai", partial(_translated, voices=service_of(request).voices))
+
+
+def _translated(fields: dict[str, Any], voices: Container[str]) -> tuple[SpeechRequest, Repack | None]:
     asked = typed({"input": ""} | fields, OpenAiRequest)
-    speech = _translated(asked, fields, service_of(request).voices)
-    if asked.stream_format == "audio":
-        return audio_response(request, speech, key, received_at)
-    return audio_response(request, speech, key, received_at, lambda output: _as_events(output, speech))
-
-
-def _translated(asked: OpenAiRequest, fields: dict[str, Any], voices: Container[str]) -> SpeechRequest:
     text = asked.input.strip()
     own = {name: fields[name] for name in OWN_FIELDS if name in fields}
     checked = parse_speech(own | {"text": text[:MAX_CHARACTERS], "voice": asked.speaker(voices)})
     # These three go beyond what `/v1/tts` takes, so they are set after its checks.
     encoding = "pcm16" if asked.response_format == "pcm" else asked.response_format
-    return msgspec.structs.replace(checked, text=text, speed=asked.speed, output_format=encoding)
+    speech = msgspec.structs.replace(checked, text=text, speed=asked.speed, output_format=encoding)
+    return speech, partial(_as_events, speech=speech) if asked.stream_format == "sse" else None
 
 
 async def _as_events(output: AsyncIterator[Output], speech: SpeechRequest) -> AsyncIterator[Output]:

@@ -1,20 +1,24 @@
 """`WS /v1/tts/stream`: many utterances on one connection, served in order."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import msgspec
 from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
+from websockets import CloseCode
 
+from vartalaap.accounts.keys import Key
 from vartalaap.admission import Busy
-from vartalaap.api.auth import authenticate, service_of
+from vartalaap.api.auth import authenticate, refuse_if_draining, service_of
 from vartalaap.api.conversation import Conversation, Fields, Turn
-from vartalaap.api.http import IDLE_SECONDS, error_response
+from vartalaap.api.http import encoded, error_response
 from vartalaap.api.race import first_of
-from vartalaap.errors import ApiError, Timeout
+from vartalaap.errors import ApiError, Draining, Timeout
 from vartalaap.events import Audio, Cancelled, End, Event, Failure, Output
+from vartalaap.quotas import OverLimit
+from vartalaap.report import Report
 from vartalaap.request import read_fields, request_id_named_in
 from vartalaap.utterance import speaking
 from vartalaap_engine.contract import SAMPLE_RATE
@@ -26,41 +30,59 @@ MAX_QUEUED = 256
 
 @websocket("/v1/tts/stream")
 async def tts_stream(socket: Socket) -> None:
-    try:
-        await authenticate(socket)
-    except ApiError as error:
-        await _refuse_upgrade(socket, error)
-        return
-    await socket.accept()
-    connection = _Connection(socket)
-    # Sending to a client that has just left raises an OSError, and so does our idle limit.
-    with suppress(WebSocketDisconnect, OSError):
-        await first_of(connection.listen(), connection.answer())
+    service = service_of(socket)
+    quotas, metrics = service.quotas, service.metrics
+    with ExitStack() as held:
+        try:
+            refuse_if_draining(service)
+            key = await authenticate(socket)
+            held.enter_context(quotas.sockets.one(key))
+        except ApiError as error:
+            await _refuse_upgrade(socket, error)
+            return
+        held.enter_context(metrics.one_more("sockets"))
+        connection = _Connection(socket, key, Conversation(held.enter_context(quotas.memory(key))))
+        # Sending to a client that has just left raises an OSError.
+        with suppress(WebSocketDisconnect, OSError):
+            await socket.accept()
+            await first_of(connection.listen(), connection.answer(), connection.close_when_drained())
 
 
 async def _refuse_upgrade(socket: Socket, error: ApiError) -> None:
     """Litestar can only close, which clients see as 403. ASGI's denial extension sends a real response."""
+    service_of(socket).metrics.add("sockets_refused")
     response = error_response(socket, error)
     body = msgspec.json.encode(response.content)
-    headers = {"content-type": "application/json", "content-length": str(len(body)), **response.headers}
-    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+    headers = encoded({"content-type": "application/json", **response.headers})
     await socket.receive()
-    await socket.send({"type": "websocket.http.response.start", "status": error.status, "headers": encoded})
+    await socket.send({"type": "websocket.http.response.start", "status": error.status, "headers": headers})
     await socket.send({"type": "websocket.http.response.body", "body": body, "more_body": False})
 
 
 class _Connection:
-    def __init__(self, socket: Socket) -> None:
+    def __init__(self, socket: Socket, key: Key, conversation: Conversation) -> None:
         self._socket = socket
-        self._conversation = Conversation()
+        self._service = service_of(socket)
+        self._key = key
+        self._conversation = conversation
         # A `cancel` falls between two messages, so it knows exactly what was sent.
         self._sending = asyncio.Lock()
 
     async def listen(self) -> None:
         while (message := await self._socket.receive())["type"] == "websocket.receive":
-            turn = await self._take(message.get("text"))
-            if turn and len(self._conversation.turns) > MAX_QUEUED + 1:
-                await self._tell(turn, _failure(turn.request_id, Busy()))
+            if turn := await self._take(message.get("text")):
+                if self._service.draining.is_set():
+                    turn.request = Draining()
+                await self._refuse_if_no_room(turn)
+            # An idle socket would keep its last message. Nor does receiving yield while others wait.
+            del message
+            await asyncio.sleep(0)
+
+    async def close_when_drained(self) -> None:
+        await self._service.draining.wait()
+        await self._conversation.lull()
+        async with self._sending:
+            await self._socket.close(CloseCode.SERVICE_RESTART)
 
     async def answer(self) -> None:
         while True:
@@ -95,19 +117,35 @@ class _Connection:
             if not turns:
                 await self._send(Cancelled(request_id, audio_s=0, stopped=False))
 
+    async def _refuse_if_no_room(self, turn: Turn) -> None:
+        """At once, and so out of turn. The first in line is looked at when it is served."""
+        try:
+            if (waiting := len(self._conversation.turns) - 1) > MAX_QUEUED:
+                raise OverLimit(f"this socket has {MAX_QUEUED} requests waiting")
+            if waiting:
+                self._conversation.holding.check()
+        except OverLimit as error:
+            self._report(turn).close(error)
+            await self._tell(turn, _failure(turn.request_id, error))
+
     async def _serve(self, turn: Turn) -> None:
         try:
-            # For every utterance, so that a revoked key stops working on open sockets too.
-            key = await authenticate(self._socket)
-            if isinstance(turn.request, ApiError):
-                raise turn.request
-            with speaking(
-                service_of(self._socket), turn.request, key, turn.received_at, turn.draft
-            ) as output:
-                async for item in output:
-                    await self._tell(turn, item)
+            with self._report(turn) as report:
+                # For every utterance, so that a revoked key stops working on open sockets too.
+                key = await authenticate(self._socket)
+                if isinstance(turn.request, ApiError):
+                    raise turn.request.bare()
+                with speaking(self._service, turn.request, key, report, turn.draft) as output:
+                    async for item in output:
+                        await self._tell(turn, item)
+                report.delivered = not turn.cancelled.is_set()
         except ApiError as error:
             await self._tell(turn, _failure(turn.request_id, error))
+
+    def _report(self, turn: Turn) -> Report:
+        report = Report(self._service.metrics, "live" if turn.draft else "socket", turn.received_at)
+        report.request_id, report.key_id = turn.request_id, self._key.id
+        return report
 
     async def _tell(self, turn: Turn, item: Output) -> None:
         async with self._sending:
@@ -120,16 +158,14 @@ class _Connection:
             await self._send(item)
 
     async def _send(self, item: Output) -> None:
-        async with asyncio.timeout(IDLE_SECONDS):
-            if isinstance(item, Event):
-                await self._socket.send_text(msgspec.json.encode(item))
-            elif item.data:
-                await self._socket.send_bytes(item.data)
+        if isinstance(item, Event):
+            await self._socket.send_text(msgspec.json.encode(item))
+        elif item.data:
+            await self._socket.send_bytes(item.data)
 
 
 def _failure(request_id: str, error: ApiError) -> Failure:
     if isinstance(error, Timeout):
         return Failure(request_id, error.message)
-    return Failure(
-        request_id, "busy" if isinstance(error, Busy) else error.message, error.status, error.retry_after
-    )
+    message = "busy" if isinstance(error, Busy) else error.message
+    return Failure(request_id, message, error.status, error.retry_after, error.detail)

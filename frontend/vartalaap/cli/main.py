@@ -1,12 +1,12 @@
 """The `vartalaap` command."""
 
-import logging
 import sys
 from importlib import import_module
 
 import click
 
 from vartalaap.errors import SetupError
+from vartalaap.logs import start_logging
 from vartalaap.settings import Settings
 
 MODULE_OF_COMMAND = {
@@ -38,10 +38,10 @@ class _Commands(click.Group):
 def vartalaap(context: click.Context) -> None:
     """Streaming text-to-speech for voice agents."""
     context.obj = Settings.from_environment()
+    start_logging(context.obj.log_level)
 
 
 def main() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     try:
         vartalaap()
     except SetupError as error:

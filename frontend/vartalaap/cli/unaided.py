@@ -48,7 +48,8 @@ def own_server(settings: Settings, fields: dict[str, Any], key: str) -> Iterator
     ):
         raise SetupError(f"unknown voice {voice}; voices: {', '.join(sorted(known))}")
     port = free_port()
-    overrides = {"HOST": "127.0.0.1", "PORT": str(port), "METRICS_PORT": "", "WORKERS": "1"}
+    overrides = {"HOST": "127.0.0.1", "PORT": str(port), "WORKERS": "1", "LOG_LEVEL": "warning"}
+    overrides |= {"METRICS_PORT": "", "MONITOR_PORT": ""}
     with tempfile.TemporaryDirectory() as folder:
         if not (key and _is_live(settings, key)):
             overrides["DATABASE_URL"] = scratch = f"sqlite:///{folder}/accounts.db"
