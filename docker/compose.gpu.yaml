@@ -19,6 +19,7 @@ services:
       target: engine
     environment:
       VARTALAAP_VOCODER: ${VARTALAAP_VOCODER:-}
+      VARTALAAP_MAX_STREAMS: ${VARTALAAP_MAX_STREAMS:-}
     volumes:
       - cache:/cache
     deploy:
@@ -29,7 +30,8 @@ services:
               count: 1
               capabilities: [gpu]
     shm_size: 2gb
-    stop_grace_period: 30s
+    # VARTALAAP_DRAIN_SECONDS, and 15 to close.
+    stop_grace_period: 35s
     restart: unless-stopped
     init: true
     cap_drop: [ALL]

@@ -22,7 +22,8 @@ services:
         condition: service_healthy
     # Tensors pass between Triton's models in shared memory, of which Docker gives 64 MB.
     shm_size: 2gb
-    stop_grace_period: 30s
+    # VARTALAAP_DRAIN_SECONDS, and 15 to close.
+    stop_grace_period: 35s
     restart: unless-stopped
     init: true
     cap_drop: [ALL]
