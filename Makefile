@@ -9,7 +9,7 @@ INSTALL := $(BIN)/pip install --constraint constraints.txt
 run: serving
 	@exec $(BIN)/vartalaap serve
 
-test: serving $(VENV)/.test .venv-judges/.ready .venv-clients/.ready
+test: serving $(VENV)/.test .venv-judges/.ready .venv-clients/.ready .venv-cluster/.ready
 	@scripts/system-packages curl ffmpeg opus-tools postgresql docker-compose shellcheck
 	@command -v npm >/dev/null || scripts/system-packages nodejs npm
 	@command -v chromium >/dev/null || scripts/system-packages chromium
@@ -62,6 +62,10 @@ $(VENV)/.test: $(VENV)/.ready
 	scripts/new-venv .venv-clients
 	.venv-clients/bin/pip install --quiet --requirement $< --editable './clients[pipecat,livekit]'
 	@touch $@
+
+.venv-cluster/.ready: tests/cluster/environment.yaml
+	@# Without micromamba the chart's tests are skipped, and say so.
+	-micromamba create --yes --quiet --no-deps --prefix "$(CURDIR)/.venv-cluster" --file $< && touch $@
 
 .venv-peers/.ready: perf/requirements-peers.txt
 	scripts/new-venv .venv-peers
