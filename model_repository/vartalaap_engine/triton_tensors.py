@@ -1,6 +1,6 @@
 """Between numpy's arrays and the tensors of Triton's Python backend."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -8,6 +8,9 @@ import numpy as np
 import triton_python_backend_utils as pb
 
 from vartalaap_engine.contract import Tensors
+
+# Of numpy's arrays or torch's tensors.
+Batch = Mapping[str, Any]
 
 
 def require_numpy_1() -> None:
@@ -23,16 +26,22 @@ def to_triton(tensors: Tensors) -> list[Any]:
     return [pb.Tensor(name, np.ascontiguousarray(array)) for name, array in tensors.items()]
 
 
-def answer(requests: list[Any], network: Callable[[Tensors], Tensors]) -> list[Any]:
+def answer(
+    requests: list[Any],
+    network: Callable[[Batch], Batch],
+    read: Callable[[Any], Batch] = from_triton,
+    join: Callable[[list[Any]], Any] = np.concatenate,
+    write: Callable[[Batch], list[Any]] = to_triton,
+) -> list[Any]:
     """The dynamic batcher hands over only requests of equal shapes, which run as one batch."""
-    calls = [from_triton(request.inputs()) for request in requests]
+    calls = [read(request.inputs()) for request in requests]
     batch = calls[0]
     if len(calls) > 1:
-        batch = {name: np.concatenate([call[name] for call in calls]) for name in batch}
+        batch = {name: join([call[name] for call in calls]) for name in batch}
     outputs = network(batch)
     edges = accumulate((len(next(iter(call.values()))) for call in calls), initial=0)
     return [
-        pb.InferenceResponse(to_triton({name: output[start:stop] for name, output in outputs.items()}))
+        pb.InferenceResponse(write({name: output[start:stop] for name, output in outputs.items()}))
         for start, stop in pairwise(edges)
     ]
 

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import triton_python_backend_utils as pb
 
 from vartalaap_engine.contract import NETWORKS
 from vartalaap_engine.device_memory import from_torch, to_torch
-from vartalaap_engine.triton_tensors import require_numpy_1
+from vartalaap_engine.triton_tensors import answer, require_numpy_1
 from vartalaap_export.gpu.buckets import Bucketed
 from vartalaap_export.gpu.precision import Halved, keep_fp32_exact
 from vartalaap_export.served import load_networks
@@ -30,12 +29,7 @@ class TritonPythonModel:
         self._run = Bucketed(model, Halved(model, network), self._device)
 
     def execute(self, requests: list[Any]) -> list[Any]:
-        """The dynamic batcher hands over only requests of equal shapes, which run as one batch."""
-        calls = [to_torch(request.inputs()) for request in requests]
-        batch = {name: torch.cat([call[name].to(self._device) for call in calls]) for name in calls[0]}
-        rows = [len(next(iter(call.values()))) for call in calls]
-        outputs = {name: torch.split(output, rows) for name, output in self._run(batch).items()}
-        return [
-            pb.InferenceResponse(from_torch({name: parts[number] for name, parts in outputs.items()}))
-            for number in range(len(calls))
-        ]
+        return answer(requests, self._run, to_torch, self._join, from_torch)
+
+    def _join(self, parts: list[torch.Tensor]) -> torch.Tensor:
+        return torch.cat([part.to(self._device) for part in parts])
