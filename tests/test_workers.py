@@ -2,7 +2,7 @@
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from datetime import UTC, datetime
 
 import msgspec
@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from perf.load.__main__ import main as load
 from perf.load.traffic import Traffic, drive
 from perf.local_server import alive, answers
-from perf.no_ops.service import frontend_of, no_op_engine
+from perf.no_ops.service import frontend_of, no_op_engine, slowed
 from perf.texts import Line
 from tests.api.reading import events, eventually
 from vartalaap.accounts.balances import funds
@@ -28,7 +28,8 @@ CONNECTIONS = 24
 
 @pytest.fixture(scope="module")
 def triton(tmp_path_factory):
-    with no_op_engine(tmp_path_factory.mktemp("engine"), tts_instances=2, vocoder="fast") as triton:
+    folder = tmp_path_factory.mktemp("engine")
+    with no_op_engine(folder, tts_instances=2, vocoder="fast", max_streams=CONNECTIONS) as triton:
         yield triton
 
 
@@ -38,22 +39,13 @@ def server(triton, tmp_path_factory):
         yield server
 
 
-@contextmanager
-def frozen(triton):
-    triton.process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        triton.process.send_signal(signal.SIGCONT)
-
-
 def workers_of(process):
     return [leader := psutil.Process(process.pid), *leader.children()]
 
 
 def test_the_slots_are_shared_and_refusals_cost_nothing(server, triton):
     api = server.new_client("--credits", str(CREDITS))
-    with ThreadPoolExecutor(CONNECTIONS) as callers, frozen(triton):
+    with ThreadPoolExecutor(CONNECTIONS) as callers, slowed(triton):
         calls = [callers.submit(api.post, text="Hi.", stream=False) for _ in range(CONNECTIONS)]
         eventually(lambda: sum(call.done() for call in calls) == CONNECTIONS - SLOTS)
     assert sorted(call.result().status_code for call in calls) == [200] * SLOTS + [503] * (

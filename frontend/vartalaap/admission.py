@@ -13,7 +13,8 @@ from typing import NamedTuple
 from vartalaap.engine.fleet import Supply
 from vartalaap.errors import ApiError
 
-LONGEST_WAIT_SECONDS = 2.0
+# So that a refusal reaches its caller within 2 s.
+LONGEST_WAIT_SECONDS = 1.9
 # For a while after a key is refused, its requests wait less. A standing queue serves no more of them,
 # and would go on delaying first audio after the load has gone.
 OVERLOAD_SECONDS = 1.0
@@ -48,7 +49,7 @@ class Admission:
         self._queues: dict[_Line, deque[asyncio.Future[bool]]] = {}
         self._refused_at: dict[str, float] = {}
         self._next_poll: asyncio.TimerHandle | None = None
-        self.supply: Callable[[], Supply] = lambda: Supply(0, 0, 0, 0)
+        self.supply: Callable[[], Supply] = lambda: Supply(0, 0, 0)
         # While the worker is behind, newcomers wait even if there is a slot.
         self.is_behind: Callable[[], bool] = lambda: False
 
@@ -105,7 +106,7 @@ class Admission:
             line = min(self._queues, key=lambda line: (not line.begun, self._held[line.key_id]))
             if not line.begun and self.is_behind():
                 break
-            if (overdraft := not self._has_room()) and not self._may_overdraw(line.key_id):
+            if (overdraft := not self._has_room(line)) and not self._may_overdraw(line):
                 break
             self._count(line.key_id, 1)
             self._leave(line, turn := self._queues[line][0])
@@ -115,17 +116,23 @@ class Admission:
         if self._queues:
             self._next_poll = asyncio.get_running_loop().call_later(POLL_SECONDS, self._let_in)
 
-    def _has_room(self, extra: int = 0) -> bool:
-        """With no engine up there is nothing to wait for: the utterance goes on, to fail at once."""
+    def _has_room(self, line: _Line, extra: int = 0) -> bool:
+        """With no engine up there is nothing to wait for: the utterance goes on, to fail at once.
+
+        One that has begun does not wait for other workers, whose own queues would always come first.
+        """
         supply = self.supply()
-        if supply.engines and self._counts[self._seat] >= supply.left_to_us + extra:
+        ours = supply.slots if line.begun else supply.left_to_us
+        if supply.engines and self._counts[self._seat] >= ours + extra:
             return False
         return sum(self._counts) < self._fixed_streams + extra
 
-    def _may_overdraw(self, key_id: str) -> bool:
+    def _may_overdraw(self, line: _Line) -> bool:
         most = max(self._held.values(), default=0)
         extra = math.ceil(OVERDRAFT * most)
-        return 2 * most > self._held.total() and self._held[key_id] < extra and self._has_room(extra)
+        return (
+            2 * most > self._held.total() and self._held[line.key_id] < extra and self._has_room(line, extra)
+        )
 
     def _leave(self, line: _Line, turn: asyncio.Future[bool]) -> None:
         """The line goes to the back, so that keys with equal shares take turns."""

@@ -27,7 +27,7 @@ def test_a_request_waits_for_a_slot_and_then_gets_a_free_503(scripted, engine):
     playing = scripted.post(text="Hi.")
     refused = scripted.post(text="Anyone there?")
     assert refusal(refused) == BUSY and refused.headers["retry-after"] == "1"
-    assert refused.elapsed.total_seconds() >= 1.99
+    assert refused.elapsed.total_seconds() >= admission.LONGEST_WAIT_SECONDS - 0.01
     assert scripted.exchange(text="Anyone there?", request_id="t1") == [
         {"type": "error", "request_id": "t1", "status": 503, "retry_after": 1, "error": "busy"}
     ]

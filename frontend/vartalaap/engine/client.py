@@ -44,6 +44,8 @@ logger = logging.getLogger(__name__)
 FRAMES_PER_TOKEN = 20
 SPARE_FRAMES = 25
 LOOK_FOR_ROOM_SECONDS = 0.02
+# If it is the order itself that brings engines down, it must not reach them all.
+MOST_ENGINES_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,9 @@ class Engine:
         heard = False
         # So that it is not called again for a second engine.
         entry = entry._replace(on_admitted=cache(entry.on_admitted))
-        while instance := self.fleet.least_loaded(failed):
+        while len(failed) < MOST_ENGINES_TRIED:
+            if (instance := self.fleet.least_loaded(failed, even_if_going=not entry.deadline)) is None:
+                break
             if entry.deadline and instance.load >= 1:
                 if time.monotonic() > entry.deadline:
                     raise Busy
@@ -147,14 +151,14 @@ async def _pieces(instance: Instance, order: Order, entry: Entry) -> AsyncGenera
             instance.name, tts_inputs(order), _parameters(order) | {IF_ROOM_PARAMETER: bool(entry.deadline)}
         )
         if entry.deadline:
-            call.is_answered = not instance.admits(call, await _next_result(call, order, 0))
+            call.is_answered = not instance.admits(await _next_result(call, order, 0))
             if call.is_answered:
                 raise _Refused
         entry.on_admitted()
         number = received = 0
         while not call.is_answered:
             result = await _next_result(call, order, number)
-            instance.note_audio(call)
+            instance.note_audio()
             samples, chunk = result.as_numpy("audio"), ChunkInfo(*result.as_numpy("chunk").tolist())
             if not received:
                 starts = result.as_numpy("phoneme_starts").tolist()

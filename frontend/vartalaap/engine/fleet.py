@@ -24,8 +24,7 @@ class Supply(NamedTuple):
 
     engines: int
     slots: int
-    streams: int
-    # The slots that no other worker holds.
+    # The slots that no other worker holds, and those that we still hold on engines that are going.
     left_to_us: int
 
 
@@ -57,10 +56,11 @@ class Fleet:
             for instance in replica.instances
         ]
 
-    def least_loaded(self, failed: Container[str]) -> Instance | None:
+    def least_loaded(self, failed: Container[str], even_if_going: bool) -> Instance | None:
         """Ties are broken by chance, or all frontends would choose alike."""
+        replicas = self._up() or (self._going() if even_if_going else [])
         return min(
-            (each for replica in self._up() for each in replica.instances if each.address not in failed),
+            (each for replica in replicas for each in replica.instances if each.address not in failed),
             key=lambda each: (each.is_doubted, each.load, random.random()),
             default=None,
         )
@@ -68,12 +68,9 @@ class Fleet:
     def supply(self) -> Supply:
         replicas = self._up()
         instances = [instance for replica in replicas for instance in replica.instances]
-        return Supply(
-            len(replicas),
-            sum(each.slots for each in instances),
-            sum(each.others + len(each.calls) for each in instances),
-            sum(max(each.slots - each.others, len(each.calls)) for each in instances),
-        )
+        slots = sum(each.slots for each in instances)
+        finishing = sum(replica.own_streams for replica in self._going())
+        return Supply(len(replicas), slots, slots - sum(each.others for each in instances) + finishing)
 
     async def aclose(self) -> None:
         self._following.cancel()
@@ -84,14 +81,20 @@ class Fleet:
         """Each once, though it may have two addresses, as `localhost` has."""
         return list({each.identity: each for each in self._replicas.values() if each.is_up}.values())
 
+    def _going(self) -> list[Replica]:
+        """Those that drain or are no longer listed, but still speak."""
+        draining = [each for each in self._replicas.values() if not each.is_up]
+        return [each for each in [*draining, *self._leaving.values()] if each.has_reported]
+
     async def _follow(self) -> None:
         while True:
             await asyncio.gather(*map(self._look_up, self._found))
             self._is_looked_up = True
             for address in self._replicas.keys() - set().union(*self._found.values()):
                 self._leaving[address] = self._replicas.pop(address)
-            for address in [address for address, each in self._leaving.items() if not each.is_speaking]:
-                await self._leaving.pop(address).aclose()
+            for address in list(self._leaving):
+                if not self._leaving[address].own_streams:
+                    await self._leaving.pop(address).aclose()
             await asyncio.sleep(LOOK_UP_EVERY_SECONDS)
 
     async def _look_up(self, name: str) -> None:

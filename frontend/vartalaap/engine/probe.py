@@ -12,8 +12,8 @@ from vartalaap.text.script import prepare
 from vartalaap.voices.voice import Voice
 
 WARMING_TEXT = "The papers are ready, so please collect them from the front desk."
-# The first is slow, and engines go by the median.
-WARMING_RUNS = 3
+# The first is slow, and of two an engine goes by the faster.
+WARMING_RUNS = 2
 # Audio this recent is proof enough, and a verdict this recent still stands.
 FRESH_SECONDS = 1.0
 PATIENCE_SECONDS = 2.0
@@ -47,6 +47,9 @@ class Health:
         async with self._probing:
             if time.monotonic() - self._engine.last_heard <= FRESH_SECONDS:
                 return True
+            await self._engine.fleet.surveyed()
+            if not self._engine.fleet.answering():
+                return False
             if time.monotonic() - self._probed_at > FRESH_SECONDS:
                 self._passed, self._probed_at = await self._probe(), time.monotonic()
             return self._passed and bool(self._engine.fleet.answering())

@@ -32,8 +32,7 @@ class Instance:
         self.last_heard = -math.inf
         # Other workers' streams at its last report. Our own we know to the moment.
         self.others = 0
-        # Our calls, and whether it has counted each.
-        self.calls: dict[Call, bool] = {}
+        self.calls: set[Call] = set()
         self._connection = connection
         self._silent_beats = 0
 
@@ -43,7 +42,7 @@ class Instance:
 
     @property
     def load(self) -> float:
-        return (self.others + len(self.calls)) / self.slots
+        return (self.others + len(self.calls)) / self.slots if self.slots else math.inf
 
     @property
     def is_doubted(self) -> bool:
@@ -52,20 +51,16 @@ class Instance:
     @contextmanager
     def speaking(self) -> Iterator[Call]:
         with self._connection.call() as call:
-            self.calls[call] = False
+            self.calls.add(call)
             try:
                 yield call
             finally:
-                del self.calls[call]
+                self.calls.remove(call)
 
-    def admits(self, call: Call, answer: InferResult) -> bool:
-        self.calls[call] = admitted = self._note_report(answer).has_room
-        if not admitted:
-            self.others = max(self.others, self.slots - len(self.calls) + 1)
-        return admitted
+    def admits(self, answer: InferResult) -> bool:
+        return self._note_report(answer, ours=len(self.calls) - 1).has_room
 
-    def note_audio(self, call: Call) -> None:
-        self.calls[call] = True
+    def note_audio(self) -> None:
         self.last_heard, self._silent_beats = time.monotonic(), 0
 
     async def watch(self) -> None:
@@ -79,12 +74,13 @@ class Instance:
                     async with asyncio.timeout(BEAT_SECONDS):
                         while isinstance(response := await call.responses.get(), InferResult):
                             call.is_answered = True
-                            self._note_report(response)
+                            self._note_report(response, ours=len(self.calls))
                         return
 
-    def _note_report(self, result: InferResult) -> Report:
+    def _note_report(self, result: InferResult, ours: int) -> Report:
+        """Calls on their way make `others` too low, which at worst earns a refusal."""
         self.report = report_in(result)
-        self.others = max(self.report.streams - sum(self.calls.values()), 0)
+        self.others = max(self.report.streams - ours, 0)
         self._silent_beats = 0
         return self.report
 
@@ -99,6 +95,10 @@ class Replica:
         self._following = asyncio.create_task(self._follow())
 
     @property
+    def has_reported(self) -> bool:
+        return bool(self.instances) and all(instance.report for instance in self.instances)
+
+    @property
     def is_up(self) -> bool:
         """And not draining."""
         return bool(self.instances) and all(instance.slots for instance in self.instances)
@@ -108,8 +108,8 @@ class Replica:
         return frozenset(instance.report.identity for instance in self.instances if instance.report)
 
     @property
-    def is_speaking(self) -> bool:
-        return any(instance.calls for instance in self.instances)
+    def own_streams(self) -> int:
+        return sum(len(instance.calls) for instance in self.instances)
 
     async def aclose(self) -> None:
         self._following.cancel()
