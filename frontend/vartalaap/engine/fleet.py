@@ -101,7 +101,9 @@ class Fleet:
         with suppress(OSError):
             self._found[name] = {name} if name.startswith("unix:") else await resolve(name)
         for address in self._found[name] - self._replicas.keys():
-            self._replicas[address] = self._leaving.pop(address, None) or Replica(address)
+            self._replicas[address] = (
+                self._leaving.pop(address) if address in self._leaving else Replica(address)
+            )
 
 
 async def resolve(name: str) -> set[str]:

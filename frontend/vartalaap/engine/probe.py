@@ -23,8 +23,10 @@ async def warm_engines(engine: Engine, voice: Voice) -> None:
     """An engine has one slot until it has timed itself. This spares the first callers that wait."""
     order = Order(prepare(WARMING_TEXT, voice.recipe.language).chunks, voice)
     await engine.fleet.surveyed()
+    # With none, the one attempt says why.
+    models = max(len(engine.fleet.answering()), 1)
     for _ in range(WARMING_RUNS):
-        await asyncio.gather(*(_listen(engine, order) for _ in engine.fleet.answering() or [None]))
+        await asyncio.gather(*(_listen(engine, order) for _ in range(models)))
     await asyncio.sleep(BEAT_SECONDS)
 
 
