@@ -14,8 +14,7 @@ from perf.texts import paragraph, sentences
 
 PARAGRAPHS = [paragraph(voice, 400) for voice in ("saanvi", "ananya", "kiara")]
 TEXTS = {"sentences": sentences(), "paragraphs": PARAGRAPHS, "mixed": sentences() + PARAGRAPHS * 3}
-# The API's 2 s in the queue, and a little for the way there and back.
-SLOWEST_REFUSAL_SECONDS = 2.2
+SLOWEST_REFUSAL_SECONDS = 2.0
 
 
 def numbers(text: str) -> list[float]:

@@ -87,9 +87,7 @@ class Client:
 
     async def _over_rest(self, request: dict[str, str]) -> AsyncIterator[int]:
         async with self._session.post(self._url + "/v1/tts", json=request) as response:
-            if response.status != 200:
-                body = await response.text()
-                raise Refused if response.status == 503 else Failed(f"{response.status} {body[:100]}")
+            await check_status(response)
             await response.content.readexactly(WAV_HEADER_BYTES)
             async for data in response.content.iter_any():
                 yield len(data)
@@ -101,14 +99,33 @@ class Client:
             self._idle.pop() if self._idle else await self._session.ws_connect(self._url + "/v1/tts/stream")
         )
         await socket.send_json(request)
-        while True:
-            message = await socket.receive(PATIENCE_SECONDS)
-            if message.type is aiohttp.WSMsgType.BINARY:
-                yield len(message.data)
-            elif message.type is not aiohttp.WSMsgType.TEXT:
-                raise Failed("the socket closed")
-            elif (event := msgspec.json.decode(message.data))["type"] in ("end", "error"):
-                self._idle.append(socket)
-                if event["type"] == "error":
-                    raise Refused if event.get("status") == 503 else Failed(event["error"])
-                return
+        try:
+            async for frame in frames_of(socket):
+                yield len(frame)
+        except Refused:
+            self._idle.append(socket)
+            raise
+        except Failed:
+            await socket.close()
+            raise
+        self._idle.append(socket)
+
+
+async def check_status(response: aiohttp.ClientResponse) -> None:
+    if response.status != 200:
+        body = await response.text()
+        raise Refused if response.status == 503 else Failed(f"{response.status} {body[:100]}")
+
+
+async def frames_of(socket: aiohttp.ClientWebSocketResponse) -> AsyncIterator[bytes]:
+    """One utterance's audio, up to its `end`."""
+    while True:
+        message = await socket.receive(PATIENCE_SECONDS)
+        if message.type is aiohttp.WSMsgType.BINARY:
+            yield message.data
+        elif message.type is not aiohttp.WSMsgType.TEXT:
+            raise Failed("the socket closed")
+        elif (event := msgspec.json.decode(message.data))["type"] == "error":
+            raise Refused if event.get("status") == 503 else Failed(event["error"])
+        elif event["type"] == "end":
+            return
