@@ -1,73 +1,86 @@
-"""Frontend workers beside the first. They are forked, and so share its lexicons and its admission."""
+"""The frontend's workers. They are forked, and so share the supervisor's lexicons, and replaced when lost."""
 
-import asyncio
+import ctypes
+import logging
 import multiprocessing
-import os
-import signal
+import socket
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 
 from vartalaap.errors import SetupError
+from vartalaap.processes import TICK_SECONDS, Fork, Vigil
 
-POLL_SECONDS = 0.1
-STOP_SECONDS = 15
+logger = logging.getLogger(__name__)
 
-_processes = multiprocessing.get_context("fork")
+# So that a worker that cannot start is not forked ten times a second.
+SHORTEST_LIFE_SECONDS = 1.0
+
+
+class Post:
+    """A place in the crew. It outlives its workers, so callers wait at its port while one is replaced."""
+
+    def __init__(self, number: int, listener: socket.socket, work: Callable[["Post"], None]) -> None:
+        self.number = number
+        self.listener = listener
+        # The worker writes these two.
+        self.beats = multiprocessing.RawValue(ctypes.c_uint64)
+        self.has_served = multiprocessing.RawValue(ctypes.c_bool)
+        self._work = work
+        self._fill()
+
+    @property
+    def is_empty(self) -> bool:
+        return self._worker.status is not None
+
+    def kill_if_hung(self) -> None:
+        if not self.is_empty and self._vigil.finds_hung():
+            logger.error("frontend worker %d hangs, and is killed", self.number)
+            self._worker.close()
+
+    def refill(self) -> None:
+        if self.is_empty and time.monotonic() - self._filled_at > SHORTEST_LIFE_SECONDS:
+            status = self._worker.status
+            logger.error("frontend worker %d ended with status %d, and is replaced", self.number, status)
+            self._fill()
+
+    def close(self) -> None:
+        self._worker.close()
+        # Closing would not do, as every later fork has a copy.
+        with suppress(OSError):
+            self.listener.shutdown(socket.SHUT_RDWR)
+
+    def _fill(self) -> None:
+        self._filled_at = time.monotonic()
+        self._worker = Fork(lambda: self._work(self))
+        self._vigil = Vigil([self._worker.process], lambda: self.beats.value)
 
 
 class Crew:
-    """The leader and its followers signal through shared flags, which no one's death can leave locked."""
+    def __init__(self, listeners: list[socket.socket], work: Callable[[Post], None]) -> None:
+        self._posts = [Post(number, listener, work) for number, listener in enumerate(listeners)]
 
-    def __init__(self, followers: int, follow: Callable[["Crew"], None]) -> None:
-        self._leader = os.getpid()
-        self._started = _processes.RawValue("b")
-        self._dismissed = _processes.RawValue("b")
-        self._ready = _processes.Semaphore(0)
-        self._followers = [_processes.Process(target=self._follow, args=[follow]) for _ in range(followers)]
+    @property
+    def has_left(self) -> bool:
+        return all(post.is_empty for post in self._posts)
 
-    @contextmanager
-    def forked(self) -> Iterator[None]:
-        """gRPC does not survive a fork, so enter this before using it."""
-        for follower in self._followers:
-            follower.start()
-        try:
-            yield
-        finally:
-            self.dismiss()
-            for follower in self._followers:
-                follower.join(STOP_SECONDS)
-                follower.kill()
+    def wait_until_ready(self) -> None:
+        while starting := [post for post in self._posts if not post.has_served.value]:
+            for post in starting:
+                post.kill_if_hung()
+                if post.is_empty and not post.has_served.value:
+                    raise SetupError("A frontend worker stopped as it started; the error is above.")
+            time.sleep(TICK_SECONDS)
 
-    async def start(self) -> None:
-        """Returns once every follower has reported ready."""
-        self._started.value = True
-        for _ in self._followers:
-            while not self._ready.acquire(block=False):
-                self.check()
-                await asyncio.sleep(POLL_SECONDS)
+    def tend(self, is_stopping: bool) -> None:
+        """To be called once a tick."""
+        for post in self._posts:
+            post.kill_if_hung()
+            if not is_stopping:
+                post.refill()
+            elif post.is_empty:
+                post.close()
 
-    def check(self) -> None:
-        for follower in self._followers:
-            if follower.exitcode is not None:
-                raise SetupError(f"A frontend worker has stopped, with status {follower.exitcode}.")
-
-    def report_ready(self) -> None:
-        self._ready.release()
-
-    def dismiss(self) -> None:
-        self._dismissed.value = True
-
-    def is_dismissed(self) -> bool:
-        """For a follower to ask. A leader that was killed has dismissed it too."""
-        return bool(self._dismissed.value) or os.getppid() != self._leader
-
-    def _follow(self, follow: Callable[["Crew"], None]) -> None:
-        # The leader says when to stop. Exiting on a signal could lose the last database write.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.SIG_IGN)
-        while not self.is_dismissed():
-            if self._started.value:
-                follow(self)
-                return
-            time.sleep(POLL_SECONDS)
+    def close(self) -> None:
+        for post in self._posts:
+            post.close()

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -39,7 +40,7 @@ def kept_key(settings: Settings, path: Path) -> str:
 def own_server(settings: Settings, fields: dict[str, Any], key: str) -> Iterator[tuple[str, str]]:
     """A server on a free port. It has accounts of its own, unless we hold a key to the real ones."""
     # These take a second to load, which making a key does not need.
-    from vartalaap.engine.triton import die_with_parent
+    from vartalaap.processes import die_with_parent
     from vartalaap.request import parse_speech, read_fields
 
     # What fails quickly is tried before what takes long.
@@ -62,7 +63,7 @@ def own_server(settings: Settings, fields: dict[str, Any], key: str) -> Iterator
             stdout=subprocess.PIPE,
             # It gets one signal to stop, from us: Ctrl-C as well would break off its clearing up.
             process_group=0,
-            preexec_fn=die_with_parent,
+            preexec_fn=lambda: die_with_parent(signal.SIGTERM),
         ) as server:
             try:
                 # Its progress and its errors go to standard error. This line says that it is ready.

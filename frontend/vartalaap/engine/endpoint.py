@@ -23,7 +23,7 @@ CHANNEL_OPTIONS = [
 ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Endpoint:
     """Engines that someone else runs."""
 

@@ -1,13 +1,15 @@
 """This machine's engine, from nothing: for `vartalaap serve`, or alone."""
 
-from contextlib import AbstractContextManager
+import time
+from contextlib import AbstractContextManager, closing
 
 from vartalaap.console import console
 from vartalaap.engine.backend import prepared_backend
 from vartalaap.engine.installation import find_triton
+from vartalaap.engine.keeper import Keeper
 from vartalaap.engine.triton import Triton, running_triton
-from vartalaap.errors import SetupError
 from vartalaap.ports import listen
+from vartalaap.processes import TICK_SECONDS, Stop
 from vartalaap.settings import Settings
 
 
@@ -21,8 +23,10 @@ def launch(settings: Settings, on_tcp: bool = False) -> AbstractContextManager[T
 
 def run_alone(settings: Settings) -> None:
     listen(settings.host, settings.port, setting="--port").close()
-    with launch(settings, on_tcp=True) as triton:
-        triton.wait_until_ready()
+    with launch(settings, on_tcp=True) as triton, closing(Keeper(triton)) as keeper:
+        keeper.wait_until_ready()
+        stop = Stop(settings.drain_seconds)
         print(f"The engine is ready: VARTALAAP_ENGINE_URL={triton.address}\n{triton.describe()}", flush=True)
-        triton.process.wait()
-        raise SetupError(f"Triton has stopped. {triton.explain_failure()}")
+        while stop.seconds_left > 0 and not (stop.has_begun and keeper.drain()):
+            time.sleep(TICK_SECONDS)
+            keeper.tend()

@@ -1,32 +1,51 @@
 """Starts and stops Triton."""
 
-import ctypes
 import os
 import signal
 import subprocess
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from vartalaap.engine.endpoint import Endpoint
 from vartalaap.engine.installation import find_triton
+from vartalaap.engine.leavings import Log, free_shared_memory, private_folder, shared_memory_prefix
 from vartalaap.ports import free_port, host_and_port
+from vartalaap.processes import die_with_parent
 from vartalaap.settings import Settings
 from vartalaap_engine.backends import Backend
 from vartalaap_engine.contract import TTS
 from vartalaap_engine.repository import write_repository
 
-STOP_SECONDS = 8
-PR_SET_PDEATHSIG = 1
 
-
-@dataclass(frozen=True)
+@dataclass
 class Triton(Endpoint):
-    process: subprocess.Popen[bytes]
+    command: list[str]
+    environment: dict[str, str] = field(repr=False)
+    folder: Path
     metrics_url: str
-    log: Path
+    log: Log
+    process: subprocess.Popen[bytes] = field(init=False)
+
+    def start(self) -> None:
+        # A group of its own keeps Ctrl-C from it until the frontend has finished with it.
+        self.process = subprocess.Popen(
+            self.command,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=self.log.file,
+            stderr=self.log.file,
+            process_group=0,
+            preexec_fn=die_with_parent,
+        )
+
+    def kill(self) -> None:
+        """It has nothing to save, and its own shutdown would wait for every frontend to hang up."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        free_shared_memory(self.folder)
 
     def has_stopped(self) -> bool:
         return self.process.poll() is not None
@@ -46,10 +65,7 @@ def running_triton(settings: Settings, backend: Backend, on_tcp: bool = False) -
     """
     installation = find_triton(settings)
     metrics_port = settings.metrics_port or next(port for port in iter(free_port, 0) if port != settings.port)
-    log = settings.cache / f"triton-{settings.port}.log"
-    log.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="vartalaap-") as name, log.open("wb") as output:
-        folder = Path(name)
+    with private_folder() as folder, closing(Log(settings.cache, settings.port)) as log:
         # Models of their own, and not one model's instances, so that a stop reaches the one it is meant for.
         names = [TTS.name, *(f"{TTS.name}_{number + 1}" for number in range(1, settings.tts_count))]
         write_repository(
@@ -67,50 +83,24 @@ def running_triton(settings: Settings, backend: Backend, on_tcp: bool = False) -
             "--allow-http=false",
             "--metrics-address=127.0.0.1",
             f"--metrics-port={metrics_port}",
-            f"--backend-config=python,shm-region-prefix-name={folder.name}_",
-            "--exit-timeout-secs=3",
+            f"--backend-config=python,shm-region-prefix-name={shared_memory_prefix(folder)}",
             *backend.triton_options,
         ]
-        # A group of its own keeps Ctrl-C from it until the frontend has finished with it.
-        process = subprocess.Popen(
-            command,
-            env=installation.environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            process_group=0,
-            preexec_fn=die_with_parent,
-        )
+        metrics_url = f"http://127.0.0.1:{metrics_port}/metrics"
+        triton = Triton(address, command, installation.environment(), folder, metrics_url, log)
+        triton.start()
         try:
-            yield Triton(address, process, f"http://127.0.0.1:{metrics_port}/metrics", log)
+            yield triton
         finally:
-            _stop(process)
-            # A model process that was killed leaves its shared memory behind.
-            for region in Path("/dev/shm").glob(f"{folder.name}_*"):
-                region.unlink()
+            triton.kill()
 
 
-def die_with_parent() -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
-
-
-def explain_failure(log: Path) -> str:
-    lines = log.read_text(errors="replace").splitlines()
+def explain_failure(log: Log) -> str:
+    lines = log.tail().splitlines()
     for line in lines:
         if "error while loading shared libraries" in line:
             library = line.split("shared libraries: ")[1].split(":")[0]
             return (
                 f"It needs {library}: install the system package that has it (`apt-file search {library}`)."
             )
-    return f"Its log, {log}, ends:\n" + "\n".join(lines[-12:])
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    try:
-        process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(STOP_SECONDS)
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    return f"Its log, {log.path}, ends:\n" + "\n".join(lines[-12:])
