@@ -71,6 +71,12 @@ def alive(process: psutil.Process) -> bool:
         return False
 
 
+def named(parent: subprocess.Popen[bytes], word: str) -> psutil.Process:
+    """The process below `parent` whose command has the word: `tritonserver`, or a model's `/vocoder/`."""
+    below = psutil.Process(parent.pid).children(recursive=True)
+    return next(each for each in below if alive(each) and word in " ".join(each.cmdline()[:2]))
+
+
 def triton_metric(url: str, model: str, name: str) -> int:
     metrics = requests.get(url, timeout=30).text
     return int(re.findall(rf'^nv_inference_{name}{{model="{model}".* (\d+)$', metrics, re.MULTILINE)[0])

@@ -3,13 +3,15 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
+
+from vartalaap.ports import free_port
 
 
 def _binaries():
@@ -21,40 +23,46 @@ def _binaries():
     return Path(initdb).resolve().parent
 
 
-@pytest.fixture(scope="session")
-def postgres_url():
-    binaries = _binaries()
-    user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
-    password = secrets.token_hex(8)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory(prefix="vartalaap-postgres-") as folder:
+class Postgres:
+    def __init__(self, folder):
+        self._binaries, self._folder, self._port = _binaries(), folder, free_port()
+        self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        if self._user:
+            shutil.chown(folder, self._user)
+        (folder / "password").write_text(password := secrets.token_hex(8))
+        self._run("initdb", "-Utest", "--pwfile=password", "--auth=md5", "-EUTF8", "--no-locale", "--no-sync")
+        self.url = f"postgresql://test:{password}@127.0.0.1:{self._port}/postgres"
 
-        def run(program, *arguments):
-            command = [binaries / program, "--pgdata=data", *arguments]
-            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
-
-        if user:
-            shutil.chown(folder, user)
-        Path(folder, "password").write_text(password)
-        run(
-            "initdb",
-            "-U",
-            "test",
-            "--pwfile=password",
-            "--auth=md5",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync",
-        )
+    def start(self):
         # A zone other than UTC shows up any time that is stored or read without one.
-        options = f"-h 127.0.0.1 -p {port} -k '' -c timezone=Asia/Kolkata"
-        run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
+        options = f"-h 127.0.0.1 -p {self._port} -k '' -c timezone=Asia/Kolkata"
+        self._run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
+
+    def stop(self):
+        """As in a crash: nothing is finished or saved."""
+        self._run("pg_ctl", "stop", "--mode=immediate")
+
+    def master(self):
+        return psutil.Process(int((self._folder / "data" / "postmaster.pid").read_text().split()[0]))
+
+    def _run(self, program, *arguments):
+        command = [self._binaries / program, "--pgdata=data", *arguments]
+        subprocess.run(command, cwd=self._folder, user=self._user, check=True, stdout=subprocess.DEVNULL)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with tempfile.TemporaryDirectory(prefix="vartalaap-postgres-") as folder:
+        (postgres := Postgres(Path(folder))).start()
         try:
-            yield f"postgresql://test:{password}@127.0.0.1:{port}/postgres"
+            yield postgres
         finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+            postgres.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres_url(postgres):
+    return postgres.url
 
 
 def new_database(postgres_url):

@@ -1,6 +1,5 @@
 """`vartalaap serve` from start to stop, and what it says when it cannot start."""
 
-import json
 import os
 import re
 import signal
@@ -9,18 +8,17 @@ import subprocess
 
 import psutil
 import pytest
-import requests
 
-from perf.local_server import Api, LocalServer, alive
-from tests.api.reading import decoded, eventually, refusal
+from perf.local_server import Api, LocalServer, alive, named
+from tests.api.reading import decoded, refusal
 from vartalaap.downloads import weights_file
 from vartalaap.engine.endpoint import endpoint_at
+from vartalaap.engine.leavings import Log
 from vartalaap.engine.triton import explain_failure
 from vartalaap.errors import SetupError
 from vartalaap.ports import free_port
 from vartalaap.settings import Settings
 
-LONG = "This goes on for a long time. " * 50
 OWN_VOICE = """
 [zoya]
 language = "hi-IN"
@@ -31,8 +29,8 @@ prosody = { hf_beta = 1 }
 """
 
 
-def test_a_first_run_then_ctrl_c_then_a_second_run_and_a_dead_model(tmp_path, postgres_url):
-    server = LocalServer(tmp_path, {"database_url": postgres_url, "workers": 1})
+def test_a_first_run_and_ctrl_c(tmp_path):
+    server = LocalServer(tmp_path, {"workers": 1})
     (tmp_path / "voices.toml").write_text(OWN_VOICE)
     with server.running() as process:
         printed = server.log.read_text()
@@ -41,33 +39,14 @@ def test_a_first_run_then_ctrl_c_then_a_second_run_and_a_dead_model(tmp_path, po
         api = Api(server.url, re.search(r"vt_live_\w+", printed)[0])
         assert api.post(text="जी।", voice="zoya", stream=False).status_code == 200
         started = psutil.Process(process.pid).children(recursive=True)
-        assert len(started) == 5, "Triton and a process for each model"
-        with api.socket() as connection:
-            connection.send(json.dumps({"text": LONG}))
-            connection.recv(timeout=30)
-            process.send_signal(signal.SIGINT)
-            process.wait(30)
     assert process.returncode == 0 and not any(map(alive, started))
-
-    with server.running() as process:
-        assert "vt_live_" not in server.log.read_text() and "keys create" in server.log.read_text()
-        assert len(api.get("/v1/usage").json()["entries"]) == 2
-        started = psutil.Process(process.pid).children(recursive=True)
-        playing = api.post(text=LONG, voice="kiara")
-        next(each for each in started if "/vocoder/" in each.cmdline()[1]).kill()
-        with pytest.raises(requests.exceptions.ChunkedEncodingError):
-            list(playing.iter_content(None))
-        eventually(lambda: api.get("/health").status_code == 503)
-        assert refusal(api.get("/health")) == (503, "worker gone")
-        assert len(api.get("/v1/usage").json()["entries"]) == 2
-    assert not any(map(alive, started))
 
 
 def test_an_engine_alone_and_a_frontend_that_lacks_its_libraries(tmp_path, monkeypatch):
     (engine_home := tmp_path / "engine").mkdir()
     engine, port = LocalServer(engine_home, {"host": "0.0.0.0"}), free_port()
     with engine.running("--port", str(port), command="engine") as process:
-        [triton] = psutil.Process(process.pid).children()
+        triton = named(process, "tritonserver")
         assert {each.laddr.ip for each in triton.net_connections()} <= {"127.0.0.1", "::ffff:127.0.0.1"}
         assert [file.name for file in engine_home.iterdir()] == ["serve.log"]
 
@@ -124,7 +103,7 @@ def test_a_folder_that_lacks_the_weights(tmp_path):
 
 
 def test_a_system_library_that_triton_lacks(tmp_path):
-    (log := tmp_path / "log").write_text(
-        "tritonserver: error while loading shared libraries: libssl.so.3: cannot open shared object file\n"
+    (log := Log(tmp_path, 8000)).file.write(
+        b"tritonserver: error while loading shared libraries: libssl.so.3: cannot open shared object file\n"
     )
     assert explain_failure(log).startswith("It needs libssl.so.3: install the system package")

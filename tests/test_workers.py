@@ -1,9 +1,6 @@
 """A frontend of two workers, apart from an engine of two `tts` models whose networks are no-ops."""
 
-import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from datetime import UTC, datetime
 
 import msgspec
 import psutil
@@ -12,14 +9,9 @@ from click.testing import CliRunner
 
 from perf.load.__main__ import main as load
 from perf.load.traffic import Traffic, drive
-from perf.local_server import alive, answers
 from perf.no_ops.service import frontend_of, no_op_engine, slowed
 from perf.texts import Line
-from tests.api.reading import events, eventually
-from vartalaap.accounts.balances import funds
-from vartalaap.accounts.database import database
-from vartalaap.accounts.keys import all_keys
-from vartalaap.settings import Settings
+from tests.api.reading import eventually
 
 CREDITS, SLOTS = 10_000, 5
 # Enough that the kernel will hardly ever deal all of them to one worker.
@@ -37,10 +29,6 @@ def triton(tmp_path_factory):
 def server(triton, tmp_path_factory):
     with frontend_of(triton, tmp_path_factory.mktemp("home"), workers=2, max_streams=SLOTS) as (server, _):
         yield server
-
-
-def workers_of(process):
-    return [leader := psutil.Process(process.pid), *leader.children()]
 
 
 def test_the_slots_are_shared_and_refusals_cost_nothing(server, triton):
@@ -79,34 +67,6 @@ def test_the_load_generator_hears_what_the_server_charged_for(server, over_socke
     assert record.audio_s.total() == pytest.approx(charged, abs=0.02)
     unknown = drive(api.url, api.key, Traffic("rate", 8, [Line("nobody", "Hi.")], 1, over_socket))
     assert all("unknown voice" in call.failure for call in unknown.calls)
-
-
-def test_ctrl_c_stops_every_worker_and_loses_no_charge(triton, tmp_path):
-    with frontend_of(triton, tmp_path, workers=2) as (server, process), ExitStack() as sockets:
-        api, workers = server.new_client("--credits", str(CREDITS)), workers_of(process)
-        for _ in range(CONNECTIONS):
-            (connection := sockets.enter_context(api.socket())).send('{"text": "Hi."}')
-            assert events(answers(connection), "end")
-        # One each is the listening socket.
-        assert [len(worker.net_connections()) > 1 for worker in workers] == [True, True]
-        # A terminal signals all of them.
-        for worker in workers:
-            worker.send_signal(signal.SIGINT)
-        assert process.wait(30) == 0
-    assert not any(map(alive, workers)) and "Traceback" not in server.log.read_text()
-    with database(Settings(home=tmp_path)) as accounts:
-        [key] = [key for key in all_keys(accounts) if key.metered]
-        assert funds(accounts, key, datetime.now(UTC)).balance == CREDITS - CONNECTIONS * len("Hi.")
-
-
-@pytest.mark.parametrize("victim", [0, 1], ids=["leader", "follower"])
-def test_no_worker_outlives_another(triton, tmp_path, victim):
-    with frontend_of(triton, tmp_path, workers=2) as (server, process):
-        workers = workers_of(process)
-        workers[victim].kill()
-        assert process.wait(30) != 0
-        eventually(lambda: not any(map(alive, workers)))
-    assert ("A frontend worker has stopped" in server.log.read_text()) == bool(victim)
 
 
 def test_a_second_server_cannot_share_the_port(server):

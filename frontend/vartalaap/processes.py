@@ -1,16 +1,18 @@
 """What a supervisor needs: children that die with it, a way to tell hung from busy, and when to stop."""
 
 import ctypes
+import fcntl
 import math
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import psutil
 
@@ -31,6 +33,28 @@ MOST_TICKS_BUSY = 1200
 
 def die_with_parent(by: signal.Signals = signal.SIGKILL) -> None:
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, by)
+
+
+def start_group(
+    command: list[str], environment: dict[str, str], output: IO[bytes]
+) -> subprocess.Popen[bytes]:
+    """Ctrl-C does not reach it. It dies with us, and so do its children, which `die_with_parent` misses."""
+    return subprocess.Popen(
+        command,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=output,
+        process_group=0,
+        preexec_fn=_die_when_input_closes,
+    )
+
+
+def _die_when_input_closes() -> None:
+    """The kernel signals a pipe's owner, here a whole group, when the other end goes."""
+    fcntl.fcntl(0, fcntl.F_SETOWN, -os.getpid())
+    fcntl.fcntl(0, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(0, fcntl.F_SETFL, os.O_ASYNC)
 
 
 class Fork:
@@ -120,7 +144,7 @@ def _status(process: psutil.Process) -> str:
     try:
         return str(process.status())
     except psutil.NoSuchProcess:
-        return psutil.STATUS_ZOMBIE
+        return str(psutil.STATUS_ZOMBIE)
 
 
 def _is_working(process: psutil.Process) -> bool:

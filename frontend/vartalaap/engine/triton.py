@@ -12,7 +12,7 @@ from vartalaap.engine.endpoint import Endpoint
 from vartalaap.engine.installation import find_triton
 from vartalaap.engine.leavings import Log, free_shared_memory, private_folder, shared_memory_prefix
 from vartalaap.ports import free_port, host_and_port
-from vartalaap.processes import die_with_parent
+from vartalaap.processes import start_group
 from vartalaap.settings import Settings
 from vartalaap_engine.backends import Backend
 from vartalaap_engine.contract import TTS
@@ -29,22 +29,14 @@ class Triton(Endpoint):
     process: subprocess.Popen[bytes] = field(init=False)
 
     def start(self) -> None:
-        # A group of its own keeps Ctrl-C from it until the frontend has finished with it.
-        self.process = subprocess.Popen(
-            self.command,
-            env=self.environment,
-            stdin=subprocess.DEVNULL,
-            stdout=self.log.file,
-            stderr=self.log.file,
-            process_group=0,
-            preexec_fn=die_with_parent,
-        )
+        # Left to itself, a model's process can deadlock as it follows Triton out.
+        self.process = start_group(self.command, self.environment, self.log.file)
 
     def kill(self) -> None:
         """It has nothing to save, and its own shutdown would wait for every frontend to hang up."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+        self.process.communicate()
         free_shared_memory(self.folder)
 
     def has_stopped(self) -> bool:
