@@ -6,7 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from vartalaap.accounts.keys import Key
 from vartalaap.errors import ApiError
+from vartalaap.quotas import on_thread
 from vartalaap.request import MAX_CHARACTERS, check_length
 from vartalaap.text.live import LiveText
 from vartalaap.text.script import Reader, Script
@@ -17,15 +19,12 @@ INLINE_CHARACTERS = 300
 T = TypeVar("T")
 
 
-async def read_whole(reader: Reader, text: str, thread: asyncio.Lock) -> Script:
-    return await _read(partial(reader.read, text), len(text), thread)
+async def read_whole(reader: Reader, text: str, key: Key) -> Script:
+    return await _read(partial(reader.read, text), len(text), key)
 
 
-async def _read(work: Callable[[], T], characters: int, thread: asyncio.Lock) -> T:
-    if characters <= INLINE_CHARACTERS:
-        return work()
-    async with thread:
-        return await asyncio.to_thread(work)
+async def _read(work: Callable[[], T], characters: int, key: Key) -> T:
+    return work() if characters <= INLINE_CHARACTERS else await on_thread(key, work)
 
 
 class Draft:
@@ -60,7 +59,7 @@ class Draft:
         self._ended = True
         self._changed.set()
 
-    async def next_passage(self, live: LiveText, thread: asyncio.Lock) -> Script | None:
+    async def next_passage(self, live: LiveText, key: Key) -> Script | None:
         """None if there is nothing to say yet, or, once `finished`, no more."""
         while not self.finished:
             self._changed.clear()
@@ -69,7 +68,7 @@ class Draft:
             flushed, ended = bool(self._flushes), self._ended
             text = self.text[: self._flushes[0]] if flushed else self.text
             unspoken = len(text) - live.spoken_to
-            if script := await _read(partial(live.safe_passage, text), unspoken, thread):
+            if script := await _read(partial(live.safe_passage, text), unspoken, key):
                 return script
             if flushed:
                 self._flushes.pop(0)
@@ -77,7 +76,7 @@ class Draft:
                 self.finished = True
             else:
                 break
-            if script := await _read(partial(live.rest, text, self.finished), unspoken, thread):
+            if script := await _read(partial(live.rest, text, self.finished), unspoken, key):
                 return script
         return None
 

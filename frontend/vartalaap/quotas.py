@@ -2,10 +2,13 @@
 
 import asyncio
 import resource
+import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from weakref import WeakValueDictionary
+from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,6 +23,21 @@ STREAMS_PER_WORKER = 2000
 MOST_KEYS_AT_ONCE = 8192
 # Within this share of its memory, a key's audio is made however far ahead of its readers.
 AMPLE_SHARE = 1 / 8
+THREADS_KEPT = 16
+# The event loop waits this long for a busy thread at each of its system calls. Python's own is 5 ms.
+THREAD_TURN_SECONDS = 0.0005
+
+T = TypeVar("T")
+
+
+async def on_thread(key: Key, work: Callable[[], T]) -> T:
+    """Each key has one thread, so that its long work cannot queue ahead of all the others'."""
+    return await asyncio.get_running_loop().run_in_executor(_thread_of(key.id), work)
+
+
+@lru_cache(THREADS_KEPT)
+def _thread_of(key_id: str) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, key_id)
 
 
 class OverLimit(Busy):
@@ -42,24 +60,21 @@ class Quotas:
         self.streams = _SharedLimit(workers, streams, "utterances in progress")
         self._most_bytes = settings.key_megabytes << 20
         self._bytes: Counter[str] = Counter()
-        self._threads: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def seat(self, worker: int) -> None:
         """What an earlier worker of this number held is free again."""
         self.sockets.seat(worker)
         self.streams.seat(worker)
+        sys.setswitchinterval(THREAD_TURN_SECONDS)
 
     @contextmanager
-    def memory(self, key: Key) -> Iterator["Holding"]:
+    def memory(self, key: Key, size: int = 0) -> Iterator["Holding"]:
         holding = Holding(self._bytes, key.id, self._most_bytes)
+        holding.add(size)
         try:
             yield holding
         finally:
             holding.release()
-
-    def thread(self, key: Key) -> asyncio.Lock:
-        """To hold during long work on a thread, so that one key's cannot queue ahead of all the others'."""
-        return self._threads.setdefault(key.id, asyncio.Lock())
 
 
 class Holding:

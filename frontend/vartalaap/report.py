@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Self
 
 from vartalaap.admission import Busy
-from vartalaap.errors import ApiError, Draining
+from vartalaap.errors import ApiError, Draining, internal_error
 from vartalaap.metrics import Interface, Metrics, Outcome
 from vartalaap.quotas import OverLimit
 from vartalaap_engine.contract import SAMPLE_RATE
@@ -43,11 +43,11 @@ class Report:
         return self
 
     def __exit__(self, _: object, cause: BaseException | None, __: object) -> None:
-        error = None
-        # An OSError is the client's leaving.
-        if isinstance(cause, Exception) and not isinstance(cause, OSError):
-            error = cause if isinstance(cause, ApiError) else ApiError(500, "internal error")
-        self.close(error)
+        """Any fault of ours leaves as an ApiError. An OSError is the client's leaving."""
+        if isinstance(cause, Exception) and not isinstance(cause, ApiError | OSError):
+            self.close(error := internal_error(cause, self.request_id))
+            raise error from None
+        self.close(cause if isinstance(cause, ApiError) else None)
 
     def close(self, error: ApiError | None) -> None:
         outcome = self._outcome(error)

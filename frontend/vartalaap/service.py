@@ -12,7 +12,7 @@ from vartalaap.accounts.ledger import Ledger
 from vartalaap.admission import Admission
 from vartalaap.engine.client import Engine
 from vartalaap.engine.probe import Health
-from vartalaap.errors import ApiError
+from vartalaap.errors import ApiError, Draining
 from vartalaap.metrics import Metrics
 from vartalaap.oversight import Oversight
 from vartalaap.quotas import Quotas
@@ -43,6 +43,10 @@ class Service:
     @property
     def metrics(self) -> Metrics:
         return self.oversight.metrics
+
+    def refuse_if_draining(self) -> None:
+        if self.draining.is_set():
+            raise Draining
 
     def cast(self, request: TextRequest, key: Key) -> tuple[Voice, Reader]:
         """Who will speak, and how they will read."""

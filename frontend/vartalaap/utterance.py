@@ -29,19 +29,18 @@ def speaking(
 ) -> Iterator[AsyncIterator[Output]]:
     """Gives the utterance's output up to `End`, or raises an ApiError in its course.
 
-    The work is a task of its own, at the engine's pace, so a slow reader holds no slot and uses up
-    none of the time limit. Leaving the block stops it. The text is the draft's, if there is one.
+    The work is a task of its own, which runs ahead of the reader until the backlog is full. Leaving the
+    block stops it. The text is the draft's, if there is one.
     """
-    with service.quotas.memory(key) as holding:
-        utterance = _Utterance(service, request, key, report, draft, Backlog(holding))
+    with service.quotas.streams.one(key), service.quotas.memory(key) as holding:
         holding.check()
-        with service.quotas.streams.one(key):
-            task = asyncio.create_task(utterance.run())
-            try:
-                yield utterance.output()
-            finally:
-                task.cancel()
-                utterance.close_account(pays=not service.stopping.is_set())
+        utterance = _Utterance(service, request, key, report, draft, Backlog(holding))
+        task = asyncio.create_task(utterance.run())
+        try:
+            yield utterance.output()
+        finally:
+            task.cancel()
+            utterance.close_account(pays=not service.stopping.is_set())
 
 
 class _Utterance:
@@ -84,10 +83,10 @@ class _Utterance:
                 await self._speak_all()
         except TimeoutError:
             self._fail(Timeout())
+        except ApiError as error:
+            self._fail(error)
         except Exception as error:
-            self._fail(
-                error if isinstance(error, ApiError) else internal_error(error, self._request.request_id)
-            )
+            self._fail(internal_error(error, self._request.request_id))
 
     def close_account(self, pays: bool) -> None:
         """Once speech has begun the caller pays in full, unless we cut it short. The first call counts."""
@@ -113,13 +112,12 @@ class _Utterance:
         await self._emit(self._rendition.end())
 
     async def _scripts(self) -> AsyncGenerator[Script, None]:
-        thread = self._service.quotas.thread(self._key)
         if self._draft is None:
-            yield await read_whole(self._reader, self._request.text, thread)
+            yield await read_whole(self._reader, self._request.text, self._key)
             return
         live = LiveText(self._reader)
         while not self._draft.finished:
-            if script := await self._draft.next_passage(live, thread):
+            if script := await self._draft.next_passage(live, self._key):
                 yield script
             elif not self._draft.finished:
                 await self._wait_for_client(self._draft.wait())

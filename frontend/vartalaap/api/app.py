@@ -93,6 +93,8 @@ def create_server(service: Service) -> uvicorn.Server:
         log_config=None,
         access_log=False,
         server_header=False,
+        # Nothing here asks for the client's address.
+        proxy_headers=False,
         ws=WebSockets,
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,

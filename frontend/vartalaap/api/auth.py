@@ -6,7 +6,7 @@ from litestar import WebSocket
 from litestar.connection import ASGIConnection
 
 from vartalaap.accounts.keys import Key
-from vartalaap.errors import ApiError, Draining
+from vartalaap.errors import ApiError
 from vartalaap.service import Service
 
 Connection = ASGIConnection[Any, Any, Any, Any]
@@ -15,11 +15,6 @@ Connection = ASGIConnection[Any, Any, Any, Any]
 def service_of(connection: Connection) -> Service:
     service: Service = connection.app.state.service
     return service
-
-
-def refuse_if_draining(service: Service) -> None:
-    if service.draining.is_set():
-        raise Draining
 
 
 async def authenticate(connection: Connection) -> Key:

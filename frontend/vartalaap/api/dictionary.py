@@ -1,7 +1,7 @@
 """`/v1/dictionary`: the calling key's own pronunciations."""
 
-import asyncio
 from collections.abc import Iterable
+from functools import partial
 
 import msgspec
 from litestar import Controller, delete, get, patch, put
@@ -13,6 +13,7 @@ from vartalaap.api.auth import authenticate, service_of
 from vartalaap.api.http import HttpRequest, body_bytes, typed
 from vartalaap.api.spreadsheet import read_entries
 from vartalaap.errors import ApiError
+from vartalaap.quotas import on_thread
 from vartalaap.request import quoted, read_fields
 from vartalaap.text.normalise.dictionary import Entry, checked
 
@@ -63,11 +64,9 @@ async def _edit(request: HttpRequest, key: Key, change: Change) -> Entries:
 
 async def _uploaded(request: HttpRequest, key: Key) -> list[Entry]:
     read = _from_csv if request.content_type[0].lower() in CSV_TYPES else _from_json
-    quotas, body = service_of(request).quotas, await body_bytes(request, key)
-    with quotas.memory(key) as holding:
-        holding.add(len(body))
-        async with quotas.thread(key):
-            return await asyncio.to_thread(read, body)
+    body = await body_bytes(request, key)
+    with service_of(request).quotas.memory(key, len(body)):
+        return await on_thread(key, partial(read, body))
 
 
 def _from_csv(body: bytes) -> list[Entry]:

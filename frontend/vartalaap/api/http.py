@@ -1,15 +1,15 @@
 """Request bodies in, errors out."""
 
 import asyncio
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, Self, TypeVar
 
 import msgspec
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, NotFoundException, ValidationException
 
 from vartalaap.accounts.keys import Key
-from vartalaap.api.auth import service_of
+from vartalaap.api.auth import Connection, service_of
 from vartalaap.errors import ApiError, Draining, field_and_problem, internal_error
 from vartalaap.request import MAX_MESSAGE_BYTES, read_fields
 
@@ -27,6 +27,10 @@ class ErrorBody(msgspec.Struct, omit_defaults=True):
     error: str
     detail: str | None = None
 
+    @classmethod
+    def of(cls, error: ApiError) -> Self:
+        return cls(error.message, error.detail)
+
 
 async def body_fields(request: HttpRequest, key: Key) -> dict[str, Any]:
     return read_fields(await body_bytes(request, key))
@@ -35,8 +39,7 @@ async def body_fields(request: HttpRequest, key: Key) -> dict[str, Any]:
 async def body_bytes(request: HttpRequest, key: Key) -> bytes:
     """Unlike `request.body()`, it leaves no copy behind for as long as the answer takes."""
     body = bytearray()
-    with service_of(request).quotas.memory(key) as holding:
-        holding.add(REQUEST_BYTES)
+    with service_of(request).quotas.memory(key, REQUEST_BYTES) as holding:
         try:
             async with asyncio.timeout(IDLE_SECONDS):
                 async for piece in request.stream():
@@ -81,22 +84,21 @@ def encoded(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
     return [(name.encode(), value.encode()) for name, value in headers.items()]
 
 
-def error_response(_: object, cause: Exception) -> Response[Any]:
-    error = as_api_error(cause)
-    response = json_error(ErrorBody(error.message, error.detail), error)
-    if isinstance(cause, HTTPException):
-        response.headers |= cause.headers or {}
-    return response
-
-
-def json_error(body: msgspec.Struct, error: ApiError) -> Response[Any]:
-    headers = {"retry-after": str(error.retry_after)} if error.retry_after else {}
+def error_response(
+    connection: Connection, cause: Exception, shape: Callable[[ApiError], msgspec.Struct] = ErrorBody.of
+) -> Response[Any]:
+    error = _as_api_error(cause)
+    headers = dict(cause.headers or {}) if isinstance(cause, HTTPException) else {}
+    if request_id := connection.state.get("request_id"):
+        headers["x-request-id"] = request_id.strip()
+    if error.retry_after:
+        headers["retry-after"] = str(error.retry_after)
     if isinstance(error, Draining):
         headers["connection"] = "close"
-    return Response(body, status_code=error.status, headers=headers, media_type="application/json")
+    return Response(shape(error), status_code=error.status, headers=headers, media_type="application/json")
 
 
-def as_api_error(cause: Exception) -> ApiError:
+def _as_api_error(cause: Exception) -> ApiError:
     match cause:
         case ApiError():
             return cause

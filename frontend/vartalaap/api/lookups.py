@@ -8,7 +8,7 @@ from litestar.params import FromQuery, QueryParameter
 
 from vartalaap.accounts.trips import unavailable
 from vartalaap.accounts.usage import UsagePage
-from vartalaap.api.auth import authenticate, refuse_if_draining, service_of
+from vartalaap.api.auth import authenticate, service_of
 from vartalaap.api.http import REQUEST_BYTES, HttpRequest, body_fields
 from vartalaap.draft import read_whole
 from vartalaap.errors import ApiError
@@ -43,7 +43,7 @@ class Reading(msgspec.Struct):
 @get("/health")
 async def health(request: HttpRequest) -> Status:
     service = service_of(request)
-    refuse_if_draining(service)
+    service.refuse_if_draining()
     if not service.ledger.is_available:
         raise unavailable()
     if not await service.health.can_speak():
@@ -74,9 +74,8 @@ async def normalize(request: HttpRequest) -> Reading:
     service, key = service_of(request), await authenticate(request)
     asked = parse(await body_fields(request, key), TextRequest)
     _, reader = service.cast(asked, key)
-    with service.quotas.memory(key) as holding:
-        holding.add(REQUEST_BYTES)
-        script = await read_whole(reader, asked.text, service.quotas.thread(key))
+    with service.quotas.memory(key, REQUEST_BYTES):
+        script = await read_whole(reader, asked.text, key)
     return Reading(script.normalized, [chunk.text for chunk in script.chunks])
 
 

@@ -7,13 +7,14 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 import msgspec
-from litestar import Response, post
+from litestar import post
 from litestar.types import ASGIApp
 from msgspec import Meta
 
 from vartalaap.api.auth import service_of
-from vartalaap.api.http import HttpRequest, as_api_error, json_error, typed
+from vartalaap.api.http import HttpRequest, error_response, typed
 from vartalaap.api.rest import Repack, audio_response
+from vartalaap.errors import ApiError
 from vartalaap.events import Audio, End, Header, Output
 from vartalaap.request import MAX_CHARACTERS, SpeechRequest, parse_speech
 from vartalaap.text.normalise.patterns import DEVANAGARI
@@ -80,17 +81,16 @@ class OpenAiErrorBody(msgspec.Struct):
     error: OpenAiError
 
 
-def _error_response(_: object, cause: Exception) -> Response[Any]:
-    error = as_api_error(cause)
+def _error_body(error: ApiError) -> OpenAiErrorBody:
     kind, code = _ERROR_KINDS.get(error.status, ("invalid_request_error", None))
     message = re.sub(r"^text\b", "input", error.detail or error.message)
     # A refusal starts with the name of the field at fault, if there is one.
     named = re.sub("^unknown ", "", message).replace(":", " ").partition(" ")[0]
     param = named if named in (*OpenAiRequest.__struct_fields__, *OWN_FIELDS) else None
-    return json_error(OpenAiErrorBody(OpenAiError(message, kind, param, code)), error)
+    return OpenAiErrorBody(OpenAiError(message, kind, param, code))
 
 
-@post("/v1/audio/speech", exception_handlers={Exception: _error_response})
+@post("/v1/audio/speech", exception_handlers={Exception: partial(error_response, shape=_error_body)})
 async def openai_speech(request: HttpRequest) -> ASGIApp:
     return audio_response(request, "openai", partial(_translated, voices=service_of(request).voices))
 

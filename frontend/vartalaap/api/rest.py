@@ -7,7 +7,7 @@ from litestar import post
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from vartalaap.accounts.keys import Key
-from vartalaap.api.auth import authenticate, refuse_if_draining, service_of
+from vartalaap.api.auth import authenticate, service_of
 from vartalaap.api.http import HttpRequest, body_fields, encoded
 from vartalaap.api.race import first_of
 from vartalaap.audio.encoders import encoder_for
@@ -53,7 +53,7 @@ class _Exchange:
 
     async def answer(self, translate: Translate, receive: Receive) -> None:
         with self._report as report:
-            refuse_if_draining(self._service)
+            self._service.refuse_if_draining()
             key = await authenticate(self._request)
             report.key_id = key.id
             speech, repack = await self._read(translate, key)
@@ -66,9 +66,10 @@ class _Exchange:
 
     async def _read(self, translate: Translate, key: Key) -> tuple[SpeechRequest, Repack | None]:
         fields = await body_fields(self._request, key)
-        self._report.request_id = request_id_in(fields)
+        # Settled first, so that a refusal is logged and answered under it too.
+        self._report.request_id = self._request.state.request_id = request_id = request_id_in(fields)
         speech, repack = translate(fields)
-        self._report.request_id = speech.request_id
+        speech.request_id = request_id
         return speech, repack
 
     async def _stream(self, output: AsyncIterator[Output], speech: SpeechRequest) -> None:
@@ -83,9 +84,8 @@ class _Exchange:
         frames = [item async for item in output if isinstance(item, Audio)]
         encoder = encoder_for(speech.encoding)
         parts = [encoder.header(sum(frame.samples for frame in frames)), *(frame.data for frame in frames)]
-        with self._service.quotas.memory(key) as holding:
-            holding.add(sum(map(len, parts)))
-            await self._start(speech, encoder.content_type, **{"content-length": str(holding.size)})
+        with self._service.quotas.memory(key, size := sum(map(len, parts))):
+            await self._start(speech, encoder.content_type, **{"content-length": str(size)})
             for part in parts:
                 await self._write(part)
         await self._finish()

@@ -11,7 +11,7 @@ from websockets import CloseCode
 
 from vartalaap.accounts.keys import Key
 from vartalaap.admission import Busy
-from vartalaap.api.auth import authenticate, refuse_if_draining, service_of
+from vartalaap.api.auth import authenticate, service_of
 from vartalaap.api.conversation import Conversation, Fields, Turn
 from vartalaap.api.http import encoded, error_response
 from vartalaap.api.race import first_of
@@ -34,7 +34,7 @@ async def tts_stream(socket: Socket) -> None:
     quotas, metrics = service.quotas, service.metrics
     with ExitStack() as held:
         try:
-            refuse_if_draining(service)
+            service.refuse_if_draining()
             key = await authenticate(socket)
             held.enter_context(quotas.sockets.one(key))
         except ApiError as error:
@@ -42,8 +42,8 @@ async def tts_stream(socket: Socket) -> None:
             return
         held.enter_context(metrics.one_more("sockets"))
         connection = _Connection(socket, key, Conversation(held.enter_context(quotas.memory(key))))
-        # Sending to a client that has just left raises an OSError.
-        with suppress(WebSocketDisconnect, OSError):
+        # Sending to a client that has just left raises this.
+        with suppress(OSError):
             await socket.accept()
             await first_of(connection.listen(), connection.answer(), connection.close_when_drained())
 
@@ -81,8 +81,9 @@ class _Connection:
     async def close_when_drained(self) -> None:
         await self._service.draining.wait()
         await self._conversation.lull()
-        async with self._sending:
-            await self._socket.close(CloseCode.SERVICE_RESTART)
+        # For good, as nothing may be sent after this.
+        await self._sending.acquire()
+        await self._socket.close(CloseCode.SERVICE_RESTART)
 
     async def answer(self) -> None:
         while True:
@@ -158,10 +159,14 @@ class _Connection:
             await self._send(item)
 
     async def _send(self, item: Output) -> None:
-        if isinstance(item, Event):
-            await self._socket.send_text(msgspec.json.encode(item))
-        elif item.data:
-            await self._socket.send_bytes(item.data)
+        try:
+            if isinstance(item, Event):
+                await self._socket.send_text(msgspec.json.encode(item))
+            elif item.data:
+                await self._socket.send_bytes(item.data)
+        except WebSocketDisconnect:
+            # As uvicorn says it, when it is the first to learn that the client has left.
+            raise ConnectionResetError from None
 
 
 def _failure(request_id: str, error: ApiError) -> Failure:

@@ -1,11 +1,12 @@
 // Talks to the server. Addresses are relative, so the page also works under a proxy's prefix.
 
 const UNREACHABLE = "The server cannot be reached.";
+const BUSY = "The server is busy. Try again.";
 
 async function fetchJson(path, options) {
   const response = await fetch(path, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
   const body = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-  if (!response.ok) throw new Error(body.error);
+  if (!response.ok) throw new Error(body.detail ?? body.error);
   return body;
 }
 
@@ -74,6 +75,6 @@ export class Speaker {
     if (event.type === "end" || event.type === "error") this.#current = undefined;
     if (event.type === "words") current.listener.words(event.words);
     if (event.type === "end") current.listener.end(event);
-    if (event.type === "error") current.listener.error(event.status === 503 ? "The server is busy. Try again." : event.error);
+    if (event.type === "error") current.listener.error(event.detail ?? (event.status === 503 ? BUSY : event.error));
   }
 }
