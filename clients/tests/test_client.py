@@ -79,7 +79,7 @@ async def test_a_busy_server_is_tried_again_with_the_whole_text(client, relay):
 
 async def test_retries_run_out(client, relay):
     relay.refusals = 1
-    with pytest.raises(SpeechError, match="busy") as caught:
+    with pytest.raises(SpeechError, match="busy: this socket has 256 requests waiting") as caught:
         await hear(client, retries=0)
     assert (caught.value.status, caught.value.retry_after) == (503, 1)
 

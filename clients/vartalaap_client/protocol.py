@@ -1,7 +1,7 @@
 """What is asked of the server, and what it answers."""
 
 from dataclasses import dataclass
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 PCM_RATES = (8000, 16000, 22050, 24000, 44100, 48000)
 NATIVE_RATE = 24000
@@ -49,6 +49,10 @@ class SpeechError(Exception):
     @property
     def retryable(self) -> bool:
         return self.status is None or self.status >= 500
+
+
+def reason_in(error: dict[str, Any]) -> str:
+    return ": ".join(error[name] for name in ("error", "detail") if name in error)
 
 
 def silence(sample_rate: int) -> bytes:

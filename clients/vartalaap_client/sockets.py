@@ -1,15 +1,17 @@
 """Open sockets, kept between utterances."""
 
+import json
 import logging
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidHandshake, InvalidStatus
+from websockets.http11 import Response
 from websockets.protocol import State
 
-from vartalaap_client.protocol import SpeechError
+from vartalaap_client.protocol import SpeechError, reason_in
 
 # At the debug level, websockets logs the key and the text.
 _LOGGER = logging.getLogger(__name__)
@@ -57,8 +59,14 @@ class Sockets:
                 max_queue=None,
             )
         except InvalidStatus as refusal:
-            status = refusal.response.status_code
-            reason = "invalid api key" if status == 401 else f"{self._url} answered {status}"
-            raise SpeechError(reason, status) from None
+            raise self._refusal(refusal.response) from None
         except (OSError, EOFError, InvalidHandshake) as cause:
             raise SpeechError(f"cannot connect to {self._url}: {cause!r}") from cause
+
+    def _refusal(self, response: Response) -> SpeechError:
+        status = response.status_code
+        # A proxy's answer may be anything.
+        with suppress(ValueError, TypeError):
+            if status in (401, 503) and (reason := reason_in(json.loads(response.body))):
+                return SpeechError(reason, status, float(response.headers.get("retry-after", 0)))
+        return SpeechError(f"{self._url} answered {status}", status)

@@ -10,7 +10,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from vartalaap_client.live_text import LiveText
-from vartalaap_client.protocol import Options, SpeechError, Word
+from vartalaap_client.protocol import Options, SpeechError, Word, reason_in
 
 
 class Utterance:
@@ -34,7 +34,7 @@ class Utterance:
                 elif (event := json.loads(message))["request_id"] == self._id:
                     started, ended = True, event["type"] == "end"
                     if event["type"] == "error":
-                        raise SpeechError(event["error"], event.get("status"), event.get("retry_after", 0))
+                        raise SpeechError(reason_in(event), event.get("status"), event.get("retry_after", 0))
                     for word in event.get("words", ()):
                         yield Word(word["word"], word["start"], word["end"])
         finally:
