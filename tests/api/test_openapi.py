@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from vartalaap.accounts import dictionaries
-from vartalaap.api.app import create_server
+from vartalaap.api.app import create_app
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
@@ -36,7 +36,7 @@ def test_no_input_yields_a_500_or_an_undocumented_answer(scripted, tmp_path, mon
 
 
 def test_the_document_covers_every_route_of_the_api(scripted):
-    routes = create_server(SimpleNamespace()).config.app.routes
+    routes = create_app(SimpleNamespace()).routes
     served = {
         (route.path, method.lower())
         for route in routes
