@@ -13,6 +13,7 @@ from perf.load.clients import Client, Record
 from perf.no_ops.service import frontend_of, no_op_engine, slowed
 from perf.texts import Line
 from tests.engine.callers import begun, listen, streams, until
+from tests.postgres import new_database
 from vartalaap.engine import fleet
 from vartalaap.engine.call import NO_TEXT, Connection
 from vartalaap.engine.client import Engine, Entry, Order
@@ -167,6 +168,7 @@ def test_two_frontends_and_two_engines_lose_one_of_each_under_load(
     tritons, url, unhurried, postgres_url, tmp_path_factory
 ):
     line = Line("kiara", "The van goes past the market. It stops at the bridge.")
+    database = new_database(postgres_url)
 
     async def keep_calling(clients, is_over):
         """As a load balancer would, it leaves a frontend that has failed it."""
@@ -210,7 +212,7 @@ def test_two_frontends_and_two_engines_lose_one_of_each_under_load(
     with ExitStack() as running:
         servers, processes = zip(
             *(
-                running.enter_context(frontend_of(Endpoint(url), home, database_url=postgres_url))
+                running.enter_context(frontend_of(Endpoint(url), home, database_url=database))
                 for home in map(tmp_path_factory.mktemp, "ab")
             ),
             strict=True,
