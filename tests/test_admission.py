@@ -98,3 +98,22 @@ def test_a_worker_that_can_take_no_newcomer_still_finishes_what_it_began(is_behi
             assert refusable_until is None
 
     asyncio.run(run())
+
+
+def test_after_a_refusal_a_long_queue_is_refused_before_any_work(monkeypatch):
+    for name in ("LONGEST_WAIT_SECONDS", "OVERLOAD_SECONDS"):
+        monkeypatch.setattr(admission, name, 60)
+    gate = gate_over(1000, others=1000)
+
+    async def run():
+        waiting = [asyncio.create_task(fill(gate, AsyncExitStack(), "a")) for _ in range(100)]
+        await asyncio.sleep(0)
+        gate.check("a")
+        monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 0.01)
+        assert await fill(gate, AsyncExitStack(), "a") == 0
+        gate.check("b")
+        with pytest.raises(Busy):
+            gate.check("a")
+        assert not any(call.done() for call in waiting)
+
+    asyncio.run(run())

@@ -15,10 +15,11 @@ from vartalaap.errors import ApiError
 
 # So that a refusal reaches its caller within 2 s.
 LONGEST_WAIT_SECONDS = 1.9
-# For a while after a key is refused, its requests wait less. A standing queue serves no more of them,
-# and would go on delaying first audio after the load has gone.
+# For a while after a key is refused, fewer of its requests wait, and for less. A standing queue serves
+# no more of them, and would go on delaying first audio after the load has gone.
 OVERLOAD_SECONDS = 1.0
 WAIT_IN_OVERLOAD_SECONDS = 0.3
+QUEUE_IN_OVERLOAD = 32
 QUEUE_PER_STREAM = 4
 SHORTEST_QUEUE = 8
 # One key's long texts can hold every slot for long. Other keys then get this share on top.
@@ -63,42 +64,48 @@ class Admission:
         """How many utterances can be spoken at once."""
         return int(min(self.supply().slots, self._fixed_streams))
 
+    def check(self, key_id: str) -> None:
+        """Refuses if the key's queue is full. Asking before a text is read keeps refusals cheap."""
+        waiting = len(self._queues.get(_Line(key_id, begun=False), ()))
+        if waiting < SHORTEST_QUEUE:
+            return
+        is_long = waiting >= QUEUE_IN_OVERLOAD and self._is_overloaded(key_id)
+        if is_long or waiting >= QUEUE_PER_STREAM * self.streams / len(self._counts):
+            self._refused_at[key_id] = time.monotonic()
+            raise Busy
+
     @asynccontextmanager
     async def slot(self, key_id: str, begun: bool = False) -> AsyncIterator[float | None]:
         """Gives the moment until which engines may still refuse the utterance, or None if they may not.
 
         One that has `begun` to speak goes first, and is never refused.
         """
-        deadline = None if begun else time.monotonic() + self._patience(key_id)
+        deadline = None
+        if not begun:
+            self.check(key_id)
+            patience = WAIT_IN_OVERLOAD_SECONDS if self._is_overloaded(key_id) else LONGEST_WAIT_SECONDS
+            deadline = time.monotonic() + patience
+        turn = asyncio.get_running_loop().create_future()
+        self._queues.setdefault(line := _Line(key_id, begun), deque()).append(turn)
         try:
-            turn = self._join(line := _Line(key_id, begun))
-            try:
-                if not turn.done():
-                    await asyncio.wait([turn], timeout=deadline and deadline - time.monotonic())
-                if not turn.done():
-                    raise Busy
-                yield None if turn.result() else deadline
-            finally:
-                if turn.done():
-                    self._count(key_id, -1)
-                else:
-                    self._leave(line, turn)
-                self._let_in()
+            self._let_in()
+            if not turn.done():
+                await asyncio.wait([turn], timeout=deadline and deadline - time.monotonic())
+            if not turn.done():
+                raise Busy
+            yield None if turn.result() else deadline
         except Busy:
             self._refused_at[key_id] = time.monotonic()
             raise
+        finally:
+            if turn.done():
+                self._count(key_id, -1)
+            else:
+                self._leave(line, turn)
+            self._let_in()
 
-    def _patience(self, key_id: str) -> float:
-        is_overloaded = time.monotonic() < self._refused_at.get(key_id, -math.inf) + OVERLOAD_SECONDS
-        return WAIT_IN_OVERLOAD_SECONDS if is_overloaded else LONGEST_WAIT_SECONDS
-
-    def _join(self, line: _Line) -> asyncio.Future[bool]:
-        waiting = 0 if line.begun else len(self._queues.get(line, ()))
-        if waiting >= SHORTEST_QUEUE and waiting >= QUEUE_PER_STREAM * self.streams / len(self._counts):
-            raise Busy
-        self._queues.setdefault(line, deque()).append(turn := asyncio.get_running_loop().create_future())
-        self._let_in()
-        return turn
+    def _is_overloaded(self, key_id: str) -> bool:
+        return time.monotonic() < self._refused_at.get(key_id, -math.inf) + OVERLOAD_SECONDS
 
     def _let_in(self) -> None:
         """The key that holds the fewest slots goes first."""

@@ -61,6 +61,7 @@ class _Utterance:
         self._backlog = backlog
         voice, self._reader = service.cast(request, key)
         report.voice, report.characters = voice.id, len(request.text)
+        service.admission.check(key.id)
         self._rendition = Rendition(request, voice, service.loudness, report.received_at)
         self._limit = asyncio.timeout(WALL_LIMIT_SECONDS)
         self._reservation: Reservation | None = None
