@@ -17,7 +17,7 @@ from vartalaap_engine.contract import DRAIN_PARAMETER, REPORT_PARAMETER, Report
 
 ASK_EVERY_SECONDS = 0.2
 BRIEF_STALL_MS = 250
-# Frontends have learnt of a drain by then, so nothing more is on its way.
+# Frontends have learnt of a drain by then, and sent the next passage of any utterance that has one.
 NOTICE_SECONDS = 0.5
 
 
@@ -41,14 +41,14 @@ class Attendant:
         async with aclosing(Connection(address)) as connection:
             models, stalled_ms, open_at = await connection.tts_models(), 0, time.monotonic()
             while True:
-                if not (is_draining := self.should_drain.value):
-                    open_at = time.monotonic()
+                is_draining = self.should_drain.value
                 parameter = DRAIN_PARAMETER if is_draining else REPORT_PARAMETER
                 reports = [await _report(connection, model, parameter) for model in models]
                 before, stalled_ms = stalled_ms, max(report.stalled_ms for report in reports)
                 self.beats.value += stalled_ms < max(before, BRIEF_STALL_MS)
-                if is_draining and time.monotonic() - open_at > ASK_EVERY_SECONDS + NOTICE_SECONDS:
-                    self.is_drained.value = not any(report.streams for report in reports)
+                if not is_draining or any(report.streams for report in reports):
+                    open_at = time.monotonic()
+                self.is_drained.value = time.monotonic() - open_at > ASK_EVERY_SECONDS + NOTICE_SECONDS
                 await asyncio.sleep(ASK_EVERY_SECONDS)
 
 
