@@ -287,6 +287,15 @@ async def test_a_database_failure_is_a_plain_503_and_loses_no_charge(engine, led
     assert (page.balance, len(page.entries)) == (90, 1)
 
 
+async def test_a_database_that_can_only_be_read_is_unavailable(engine, ledger, new_key, monkeypatch):
+    key = new_key(credits=100)
+    monkeypatch.setattr(trips, "PATIENCE_S", 0.5)
+    with table_missing(engine, "api_keys"):
+        await refusal(ledger.reserve(key, 1))
+        await eventually(lambda: not ledger.is_available)
+    await eventually(lambda: ledger.is_available)
+
+
 async def test_a_commit_whose_answer_is_lost_is_charged_once(engine, ledger, new_key, monkeypatch):
     def commit_then_fail(*arguments):
         monkeypatch.undo()

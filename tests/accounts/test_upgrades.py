@@ -21,15 +21,20 @@ RELEASED = Path(__file__).with_name("released")
 THEN = datetime(2027, 1, 15, 9, 30, tzinfo=UTC)
 
 
+@pytest.fixture(params=["v1", "v2"])
+def version(request):
+    return request.param
+
+
 @pytest.fixture
-def upgraded(settings):
+def upgraded(settings, version):
     if settings.database_url:
         with psycopg.connect(settings.database_url) as connection:
-            connection.execute((RELEASED / "v1.postgresql.sql").read_bytes())
+            connection.execute((RELEASED / f"{version}.postgresql.sql").read_bytes())
     else:
         settings.home.mkdir()
         with closing(sqlite3.connect(settings.home / FILE_NAME)) as connection:
-            connection.executescript((RELEASED / "v1.sqlite.sql").read_text(encoding="utf-8"))
+            connection.executescript((RELEASED / f"{version}.sqlite.sql").read_text(encoding="utf-8"))
     with database(settings) as engine:
         yield engine
 
@@ -44,11 +49,13 @@ def test_it_has_todays_tables_and_every_key(upgraded):
     ]
 
 
-async def test_a_key_keeps_its_secret_balance_plan_and_log_and_can_go_on(upgraded):
+async def test_a_key_keeps_its_secret_balance_plan_and_log_and_dictionary_and_can_go_on(upgraded, version):
     async with Ledger(upgraded, "", lambda: THEN) as ledger:
         key = await ledger.authenticate(PREFIX + "1" * 48)
         (await ledger.reserve(key, 20)).settle("later", "kiara", 1)
-        page = await ledger.usage(key, 10)
+        page, words = await ledger.usage(key, 10), await ledger.dictionaries.entries(key)
+    assert [(entry.word, entry.say) for entry in words] == {"v1": [], "v2": [("OPD", "ओ पी डी")]}[version]
+    assert page.reserved == 0
     assert (page.balance, page.plan) == (950, Plan(monthly=100, used=100, remaining=0))
     assert [(e.request_id, e.time, e.characters, e.from_plan, e.from_credits) for e in page.entries] == [
         ("later", THEN, 20, 0, 20),

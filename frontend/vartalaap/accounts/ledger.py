@@ -156,12 +156,17 @@ class Ledger:
             later.refund()
 
     async def _set_aside(self, reservation: Reservation) -> bool:
-        async with database_trip():
-            if await self._try_to_set_aside(reservation):
-                return True
-            if self._outbox.has_refund_for(reservation.key):
-                await self._outbox.write()
-            return await self._try_to_set_aside(reservation)
+        try:
+            async with database_trip():
+                if await self._try_to_set_aside(reservation):
+                    return True
+                if self._outbox.has_refund_for(reservation.key):
+                    await self._outbox.write()
+                return await self._try_to_set_aside(reservation)
+        except ApiError:
+            # A refund of nothing, which is retried until it is written. On a full disk reading still works.
+            self._outbox.add(Outcome(reservation.key, 0, None))
+            raise
 
     async def _try_to_set_aside(self, reservation: Reservation) -> bool:
         def give_back(attempt: asyncio.Future[bool]) -> None:
