@@ -49,7 +49,7 @@ def start_logging(level: str) -> None:
 
 
 @contextmanager
-def never_waiting(on_drop: Callable[[], None], file: int = STANDARD_ERROR) -> Iterator[None]:
+def never_waiting(on_drop: Callable[[], None] = lambda: None, file: int = STANDARD_ERROR) -> Iterator[None]:
     """Within this, a thread writes the log, and lines are dropped if it cannot keep up."""
     root, handler = logging.getLogger(), _Dropping(on_drop, file)
     before, root.handlers = root.handlers, [handler]

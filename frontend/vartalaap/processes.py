@@ -7,7 +7,6 @@ import multiprocessing
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -83,7 +82,6 @@ class Fork:
 def _run(work: Callable[[], None]) -> None:
     die_with_parent()
     work()
-    sys.stdout.flush()
     # Python would wait for every thread, and one may be waiting for a database that hangs.
     os._exit(0)
 

@@ -2,11 +2,10 @@
 
 import gc
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from socket import socket
-
-import uvloop
 
 from vartalaap.accounts.database import database
 from vartalaap.admission import Admission
@@ -17,14 +16,13 @@ from vartalaap.engine.endpoint import Endpoint, endpoint_at
 from vartalaap.engine.keeper import Keeper
 from vartalaap.engine.launch import launch
 from vartalaap.errors import ApiError, SetupError
+from vartalaap.logs import never_waiting
 from vartalaap.oversight import Oversight
 from vartalaap.ports import allow_many_connections, listen
 from vartalaap.processes import TICK_SECONDS, Stop, in_a_fork
 from vartalaap.settings import Settings
-from vartalaap.text.script import warm_up
 from vartalaap.voices.voice import load_voices
 from vartalaap.welcome import welcome
-from vartalaap.worker import Frontend
 
 # With Python's 700, objects that live for one request are old enough for the slow, full collections.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
@@ -33,6 +31,7 @@ CLOSING_SECONDS = 10
 
 
 def run(settings: Settings) -> None:
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     # What fails quickly is tried before what takes long.
     remote = endpoint_at(settings.engine_url) if settings.engine_url else None
     check_codecs()
@@ -42,20 +41,18 @@ def run(settings: Settings) -> None:
     with database(settings) as accounts, ExitStack() as parts:
         voices = load_voices(settings)
         engine, keeper = (remote, None) if remote else _own_engine(settings, parts)
-        warm_up()
-        # The lexicons are millions of objects: a collection that walked them would stall every stream.
-        gc.freeze()
-        gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-        # No connection may cross a fork.
-        accounts.dispose()
+        # Only now, so that it loads while Triton does.
+        from vartalaap.worker import Frontend
+
         admission = Admission(settings.max_streams, settings.worker_count)
         frontend = Frontend(settings, voices, accounts, engine.address, admission, oversight)
+        frontend.prepare_to_fork()
         if keeper:
             keeper.wait_until_ready()
         else:
             console.print(f"Waiting for the engine at {engine.address}…", markup=False)
             in_a_fork(engine.wait_until_ready)
-        streams = in_a_fork(partial(_rehearse, frontend, engine))
+        streams = in_a_fork(partial(_explained, frontend.rehearse, engine))
 
         listeners, stop = _listeners(settings), Stop(settings.drain_seconds)
         crew = parts.enter_context(closing(Crew(listeners, partial(frontend.work, stop))))
@@ -71,9 +68,9 @@ def _own_engine(settings: Settings, parts: ExitStack) -> tuple[Endpoint, Keeper]
     return triton, parts.enter_context(closing(Keeper(triton)))
 
 
-def _rehearse(frontend: Frontend, engine: Endpoint) -> int:
+def _explained(rehearse: Callable[[], int], engine: Endpoint) -> int:
     try:
-        return uvloop.run(frontend.rehearse())
+        return rehearse()
     except ApiError as error:
         raise SetupError(f"The engine cannot speak ({error}). {engine.explain_failure()}") from None
 
@@ -85,6 +82,8 @@ def _listeners(settings: Settings) -> list[socket]:
     return [listen(settings.host, settings.port, shared=count > 1) for _ in range(count)]
 
 
+# A log that is full or blocked must not stop the supervisor.
+@never_waiting()
 def _supervise(crew: Crew, keeper: Keeper | None, stop: Stop) -> None:
     while not (stop.has_begun and crew.has_left) and stop.seconds_left > -CLOSING_SECONDS:
         time.sleep(TICK_SECONDS)

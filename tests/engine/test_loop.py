@@ -1,6 +1,7 @@
 """The engine loop over stand-in networks, to force batches, faults and departures at exact moments."""
 
 import threading
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from tests.engine.stand_ins import counting_networks
 from vartalaap_engine.contract import CONTEXT_STEPS, FRAME_CAP_ERROR, STEP_SAMPLES
 from vartalaap_engine.limits import MAX_ROWS, MAX_WINDOW_STEPS
-from vartalaap_engine.loop import EngineLoop
+from vartalaap_engine.loop import MOST_FAILURES, EngineLoop
 from vartalaap_engine.networks import Chunk
 from vartalaap_engine.pace import PACES
 from vartalaap_engine.stream import SpeechStream
@@ -130,6 +131,23 @@ def test_a_call_that_fails_ends_its_streams_and_no_other():
     speak(failing := Order([20], style=1), other := Order([20]), pace="slow", networks=choosy)
     assert failing.endings == ["out of order"]
     assert other.endings == [None] and other.pieces
+
+
+def test_a_loop_whose_every_call_fails_is_stalled_until_it_makes_audio():
+    def choosy(model, rows):
+        if rows[0].get("style") == 1:
+            raise RuntimeError("out of order")
+        return counting_networks(model, rows)
+
+    loop, stalls = EngineLoop(choosy, PACES["slow"]), []
+    for style in [1] * MOST_FAILURES + [0]:
+        order = Order([20], style)
+        loop.add(SpeechStream(order.chunks, PACES["slow"], order))
+        assert order.ended.wait(30)
+        time.sleep(0.2)
+        stalls.append(loop.stalled_s > 0.1)
+    loop.stop()
+    assert stalls == [False] * (MOST_FAILURES - 1) + [True, False]
 
 
 def test_stopping_tells_every_stream():

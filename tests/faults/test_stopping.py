@@ -94,11 +94,14 @@ def test_a_full_disk_refuses_what_it_cannot_bill_until_there_is_room(new_server,
     """The server's own log is on it too."""
     server = new_server(small_disk, engine_url=engine[1])
     api = server.new_client("--credits", "1000000")
-    with server.running(), under_load(api) as load:
+    with server.running() as process, under_load(api) as load:
         with pytest.raises(OSError, match="No space"):
             (small_disk / "filler").write_bytes(bytes(4 << 20))
         eventually(lambda: health(api) == 503)
         assert api.post(text="Hello?").status_code == 503
+        [worker] = psutil.Process(process.pid).children()
+        worker.kill()
+        eventually(lambda: not worker.is_running() and health(api))
         (small_disk / "filler").unlink()
         recovers(load)
     load.check_bills(logged(server))

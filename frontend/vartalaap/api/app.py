@@ -40,7 +40,8 @@ ROUTES = (
     reference,
     playground,
 )
-DRAIN_SECONDS = 5
+# The drain is over by then.
+CLOSING_SECONDS = 1
 
 
 class _Server(uvicorn.Server):
@@ -101,6 +102,6 @@ def create_server(service: Service) -> uvicorn.Server:
         # A ping can queue behind minutes of audio that a client reads in real time.
         ws_ping_timeout=None,
         timeout_keep_alive=REQUEST_SECONDS,
-        timeout_graceful_shutdown=DRAIN_SECONDS,
+        timeout_graceful_shutdown=CLOSING_SECONDS,
     )
     return _Server(config, service)

@@ -96,6 +96,9 @@ class Wire(asyncio.Protocol, asyncio.Transport):
         self._lobby.leave(self)
         self._transport.close()
 
+    def get_write_buffer_size(self) -> int:
+        return self._transport.get_write_buffer_size()
+
     def is_closing(self) -> bool:
         return self._transport.is_closing()
 

@@ -1,5 +1,6 @@
 """The `vartalaap` command."""
 
+import errno
 import sys
 from importlib import import_module
 
@@ -46,3 +47,7 @@ def main() -> None:
         vartalaap()
     except SetupError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.exit(f"Error: A disk is full ({error}). Make room in VARTALAAP_HOME, VARTALAAP_CACHE and TMPDIR.")

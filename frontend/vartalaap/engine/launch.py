@@ -8,6 +8,7 @@ from vartalaap.engine.backend import prepared_backend
 from vartalaap.engine.installation import find_triton
 from vartalaap.engine.keeper import Keeper
 from vartalaap.engine.triton import Triton, running_triton
+from vartalaap.logs import never_waiting
 from vartalaap.ports import listen
 from vartalaap.processes import TICK_SECONDS, Stop
 from vartalaap.settings import Settings
@@ -27,6 +28,7 @@ def run_alone(settings: Settings) -> None:
         keeper.wait_until_ready()
         stop = Stop(settings.drain_seconds)
         print(f"The engine is ready: VARTALAAP_ENGINE_URL={triton.address}\n{triton.describe()}", flush=True)
-        while stop.seconds_left > 0 and not (stop.has_begun and keeper.drain()):
-            time.sleep(TICK_SECONDS)
-            keeper.tend()
+        with never_waiting():
+            while stop.seconds_left > 0 and not (stop.has_begun and keeper.drain()):
+                time.sleep(TICK_SECONDS)
+                keeper.tend()
