@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from vartalaap.accounts.keys import Key
 from vartalaap.errors import ApiError
-from vartalaap.quotas import on_thread
 from vartalaap.request import MAX_CHARACTERS, check_length
 from vartalaap.text.live import LiveText
 from vartalaap.text.script import Reader, Script
+from vartalaap.threads import on_thread
 
 # Longer texts are read on a thread, so that they hold up nobody's frames.
 INLINE_CHARACTERS = 300

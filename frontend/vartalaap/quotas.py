@@ -1,14 +1,9 @@
 """How much of a frontend one key may take up. Slots are shared out by `admission.py`."""
 
-import asyncio
 import resource
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 
@@ -23,21 +18,6 @@ STREAMS_PER_WORKER = 2000
 MOST_KEYS_AT_ONCE = 8192
 # Within this share of its memory, a key's audio is made however far ahead of its readers.
 AMPLE_SHARE = 1 / 8
-THREADS_KEPT = 16
-# The event loop waits this long for a busy thread at each of its system calls. Python's own is 5 ms.
-THREAD_TURN_SECONDS = 0.0005
-
-T = TypeVar("T")
-
-
-async def on_thread(key: Key, work: Callable[[], T]) -> T:
-    """Each key has one thread, so that its long work cannot queue ahead of all the others'."""
-    return await asyncio.get_running_loop().run_in_executor(_thread_of(key.id), work)
-
-
-@lru_cache(THREADS_KEPT)
-def _thread_of(key_id: str) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(1, key_id)
 
 
 class OverLimit(Busy):
@@ -65,7 +45,6 @@ class Quotas:
         """What an earlier worker of this number held is free again."""
         self.sockets.seat(worker)
         self.streams.seat(worker)
-        sys.setswitchinterval(THREAD_TURN_SECONDS)
 
     @contextmanager
     def memory(self, key: Key, size: int = 0) -> Iterator["Holding"]:

@@ -66,6 +66,7 @@ def test_a_reader_that_never_resumes_is_dropped_and_pays(strict, scripted, engin
         ("malformed messages", TimeoutError),
         ("empty fragments", ConnectionError),
         ("header bytes", ConnectionError),
+        ("pipelined requests", ConnectionError),
     ],
 )
 def test_a_flood_is_stopped_however_fast_it_is_parsed(scripted, monkeypatch, flood, ending):

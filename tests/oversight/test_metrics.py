@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
-from tests.cluster.tools import running_tool
 
 from perf.local_server import answers
 from tests.api.reading import RATE, events, eventually, spoken
+from tests.cluster.tools import running_tool
 from vartalaap.errors import SetupError
 from vartalaap.oversight import Oversight
 from vartalaap.ports import free_port

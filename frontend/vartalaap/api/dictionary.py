@@ -13,9 +13,9 @@ from vartalaap.api.auth import authenticate, service_of
 from vartalaap.api.http import HttpRequest, body_bytes, typed
 from vartalaap.api.spreadsheet import read_entries
 from vartalaap.errors import ApiError
-from vartalaap.quotas import on_thread
 from vartalaap.request import quoted, read_fields
 from vartalaap.text.normalise.dictionary import Entry, checked
+from vartalaap.threads import on_thread
 
 # The last is what browsers on Windows call a .csv file.
 CSV_TYPES = ("text/csv", "text/tab-separated-values", "application/vnd.ms-excel")

@@ -9,13 +9,14 @@ import resource
 import time
 from typing import Any, cast
 
+from vartalaap.ration import Ration
+
 # Longer than the pause between a bot's turns, so that it keeps its connection.
 REQUEST_SECONDS = 75
 MOST_IN_LOBBY = 4096
 SLICE_BYTES = 2048
 # After a burst, parsing what one client sends may take this share of the time.
 PARSING_SHARE = 0.02
-BURST_SECONDS = 2.0
 # No slice is worth more. If it took longer, the worker was not running.
 SLICE_SECONDS = 0.01
 # A client that leaves this much unread is not listened to either.
@@ -51,7 +52,7 @@ class Wire(asyncio.Protocol, asyncio.Transport):
         self._lobby = lobby
         self._received = bytearray()
         self._paused = False
-        self._rested_at = 0.0
+        self._ration = Ration(PARSING_SHARE)
         self._next_slice: asyncio.Handle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -112,7 +113,8 @@ class Wire(asyncio.Protocol, asyncio.Transport):
 
     def _pass_on(self) -> None:
         self._next_slice = None
-        if self._is_wanted() and (started := time.perf_counter()) >= self._rested_at:
+        if self._is_wanted() and not self._ration.rest_seconds:
+            started = time.perf_counter()
             piece = bytes(self._received[:SLICE_BYTES])
             del self._received[:SLICE_BYTES]
             try:
@@ -120,13 +122,11 @@ class Wire(asyncio.Protocol, asyncio.Transport):
             except Exception:
                 self._transport.abort()
                 raise
-            spent = min(time.perf_counter() - started, SLICE_SECONDS)
-            self._rested_at = max(self._rested_at, started - BURST_SECONDS) + spent / PARSING_SHARE
+            self._ration.spend(min(time.perf_counter() - started, SLICE_SECONDS))
             if not (self._received or self.is_closing()):
                 self._transport.resume_reading()
         self._plan_next_slice()
 
     def _plan_next_slice(self) -> None:
         if self._received and not self._next_slice and self._is_wanted():
-            rest = self._rested_at - time.perf_counter()
-            self._next_slice = asyncio.get_running_loop().call_later(rest, self._pass_on)
+            self._next_slice = asyncio.get_running_loop().call_later(self._ration.rest_seconds, self._pass_on)
