@@ -28,6 +28,7 @@ VALUES = [
     f"--set=ingress.host={HOST},engine.settings.VOCODER=fast,engine.settings.MAX_STREAMS=4",
 ]
 SENTENCE = "Your parcel has left our warehouse and will reach you on Tuesday. "
+SECONDS_AT_LEAST = 4
 
 
 def first_pod(plane, release, part, folder):
@@ -133,15 +134,15 @@ def test_every_setting_is_one_that_the_product_reads(release):
 
 
 def test_the_ingress_passes_audio_on_while_it_is_being_made(release, speak):
-    def finished():
+    def seconds_made():
         page = requests.get(release.pods["frontend"].url("metrics") + "/metrics", timeout=30).text
-        return re.search(r'interface="rest",outcome="spoken"} (.*)', page)[1]
+        return float(re.search(r"^vartalaap_audio_seconds_total (.*)", page, re.MULTILINE)[1])
 
-    before = finished()
-    with speak(SENTENCE * 60) as response:
+    before, sentences = seconds_made(), 60
+    with speak(SENTENCE * sentences) as response:
         audio = response.iter_content(4800)
         assert response.ok and next(audio)
-        assert finished() == before
+        assert seconds_made() - before < sentences * SECONDS_AT_LEAST
 
 
 def test_the_ingress_carries_a_socket(plane, release):
@@ -180,7 +181,7 @@ def test_pods_that_are_stopped_finish_their_speech_within_their_grace(release, s
     with speak(SENTENCE * 3) as response:
         for program in release.programs.values():
             program.process.terminate()
-        assert len(response.content) > 8 * 48_000
+        assert len(response.content) > 3 * SECONDS_AT_LEAST * 48_000
     for part, pod in release.pods.items():
         grace = pod.manifest["spec"]["terminationGracePeriodSeconds"]
         assert release.programs[part].process.wait(grace) == 0
