@@ -2,6 +2,7 @@
 
 import ctypes
 import fcntl
+import logging
 import math
 import multiprocessing
 import os
@@ -10,12 +11,13 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from multiprocessing.process import BaseProcess
 from typing import IO, TypeVar
 
 import psutil
 
 from vartalaap.errors import SetupError
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -24,8 +26,10 @@ PR_SET_PDEATHSIG = 1
 
 # Time is counted in the supervisor's ticks, so that a pause of the whole machine is held against no one.
 TICK_SECONDS = 0.1
-QUIET_TICKS = 22
+QUIET_TICKS = 15
 STUCK_TICKS = 10
+# A look can miss work that passes between threads, and a hung engine still wakes to answer reports.
+TICKS_FORGIVEN_FOR_WORK = 0.25
 # As long as a whole utterance may take.
 MOST_TICKS_BUSY = 1200
 
@@ -60,7 +64,7 @@ class Fork:
     """A child that heeds no signal to stop. A terminal sends one to all, but the supervisor says when."""
 
     def __init__(self, work: Callable[[], None]) -> None:
-        self._process: BaseProcess = multiprocessing.get_context("fork").Process(target=_run, args=[work])
+        self._process = multiprocessing.get_context("fork").Process(target=_run, args=[work, os.getpid()])
         # Blocked and not ignored, since uvicorn puts in handlers of its own.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         try:
@@ -79,9 +83,10 @@ class Fork:
         self._process.join()
 
 
-def _run(work: Callable[[], None]) -> None:
+def _run(work: Callable[[], None], parent: int) -> None:
     die_with_parent()
-    work()
+    if os.getppid() == parent:
+        work()
     # Python would wait for every thread, and one may be waiting for a database that hangs.
     os._exit(0)
 
@@ -122,7 +127,7 @@ class Vigil:
         self._processes = processes
         self._pulse = pulse
         self._last = pulse()
-        self._quiet = self._stuck = 0
+        self._quiet, self._stuck = 0, 0.0
 
     def finds_dead(self) -> bool:
         return psutil.STATUS_ZOMBIE in map(_status, self._processes)
@@ -133,8 +138,9 @@ class Vigil:
         if (pulse := self._pulse()) != self._last and not is_frozen:
             self._last, self._quiet, self._stuck = pulse, 0, 0
         self._quiet += 1
-        if self._quiet > QUIET_TICKS and (is_frozen or not any(map(_is_working, self._processes))):
-            self._stuck += 1
+        if self._quiet > QUIET_TICKS:
+            is_stuck = is_frozen or not any(map(_is_working, self._processes))
+            self._stuck = max(self._stuck + (1 if is_stuck else -TICKS_FORGIVEN_FOR_WORK), 0)
         return self._stuck >= STUCK_TICKS or self._quiet >= MOST_TICKS_BUSY
 
 
@@ -173,5 +179,6 @@ class Stop:
     def _note_signal(self, number: int, _: object) -> None:
         if not self.has_begun:
             self._deadline.value = time.monotonic() + self._drain_seconds
+            logger.info("draining for %g s at most; Ctrl-C ends that", self._drain_seconds)
         elif number == signal.SIGINT:
             self._deadline.value = min(self._deadline.value, time.monotonic())

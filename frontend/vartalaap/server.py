@@ -15,6 +15,7 @@ from vartalaap.crew import Crew
 from vartalaap.engine.endpoint import Endpoint, endpoint_at
 from vartalaap.engine.keeper import Keeper
 from vartalaap.engine.launch import launch
+from vartalaap.engine.triton import Triton
 from vartalaap.errors import ApiError, SetupError
 from vartalaap.logs import never_waiting
 from vartalaap.oversight import Oversight
@@ -40,18 +41,14 @@ def run(settings: Settings) -> None:
     oversight = Oversight(settings)
     with database(settings) as accounts, ExitStack() as parts:
         voices = load_voices(settings)
-        engine, keeper = (remote, None) if remote else _own_engine(settings, parts)
+        engine = remote or parts.enter_context(launch(settings))
         # Only now, so that it loads while Triton does.
         from vartalaap.worker import Frontend
 
         admission = Admission(settings.max_streams, settings.worker_count)
         frontend = Frontend(settings, voices, accounts, engine.address, admission, oversight)
         frontend.prepare_to_fork()
-        if keeper:
-            keeper.wait_until_ready()
-        else:
-            console.print(f"Waiting for the engine at {engine.address}…", markup=False)
-            in_a_fork(engine.wait_until_ready)
+        keeper = _once_ready(engine, parts)
         streams = in_a_fork(partial(_explained, frontend.rehearse, engine))
 
         listeners, stop = _listeners(settings), Stop(settings.drain_seconds)
@@ -63,9 +60,15 @@ def run(settings: Settings) -> None:
         _supervise(crew, keeper, stop)
 
 
-def _own_engine(settings: Settings, parts: ExitStack) -> tuple[Endpoint, Keeper]:
-    triton = parts.enter_context(launch(settings))
-    return triton, parts.enter_context(closing(Keeper(triton)))
+def _once_ready(engine: Endpoint, parts: ExitStack) -> Keeper | None:
+    """Only an engine of our own has a keeper."""
+    if isinstance(engine, Triton):
+        keeper = parts.enter_context(closing(Keeper(engine)))
+        keeper.wait_until_ready()
+        return keeper
+    console.print(f"Waiting for the engine at {engine.address}…", markup=False)
+    in_a_fork(engine.wait_until_ready)
+    return None
 
 
 def _explained(rehearse: Callable[[], int], engine: Endpoint) -> int:

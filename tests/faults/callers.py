@@ -9,6 +9,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import psutil
 import requests
 from websockets.exceptions import WebSocketException
 
@@ -143,6 +144,10 @@ def outcomes_soon(calls):
     print(f"the streams failed after {seconds:.1f} s")
     assert seconds < FAILS_WITHIN_SECONDS
     return [call.outcome for call in calls]
+
+
+def family_of(process):
+    return [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
 
 
 def health(api):

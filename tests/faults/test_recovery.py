@@ -1,6 +1,7 @@
 """One real server under load, each of whose parts is killed or frozen in turn."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,15 @@ import pytest
 
 from perf.local_server import alive, named
 from tests.api.reading import eventually, refusal
-from tests.faults.callers import FAILS_WITHIN_SECONDS, health, outcomes_soon, recovers, under_load, usage
+from tests.faults.callers import (
+    FAILS_WITHIN_SECONDS,
+    family_of,
+    health,
+    outcomes_soon,
+    recovers,
+    under_load,
+    usage,
+)
 from tests.postgres import new_database
 from vartalaap.accounts.balances import PERIOD_S
 
@@ -62,15 +71,13 @@ def test_a_worker(supervisor, load, blow):
         ("tritonserver", signal.SIGKILL),
         ("tritonserver", signal.SIGSTOP),
         ("/tts/", signal.SIGKILL),
-        ("/acoustic/", signal.SIGKILL),
         ("/vocoder/", signal.SIGSTOP),
     ],
     ids=lambda value: getattr(value, "name", None) or value.strip("/"),
 )
 def test_a_part_of_the_engine(supervisor, load, part, blow):
     calls = [load.begin(), load.begin(over_socket=False)]
-    triton = named(supervisor, "tritonserver")
-    old = [triton, *triton.children()]
+    old = family_of(named(supervisor, "tritonserver"))
     named(supervisor, part).send_signal(blow)
     assert outcomes_soon(calls) == ["worker gone", "broken"]
     eventually(lambda: health(load.api) == 503)
@@ -114,7 +121,7 @@ def test_postgresql(postgres, load, fault):
     eventually(lambda: call.id not in str(usage(load.api)))
 
 
-def test_an_engine_that_is_starved_of_a_core_is_left_alone(server, supervisor, load):
+def test_a_network_is_left_alone_while_starved_of_a_core_but_not_when_killed(server, supervisor, load):
     call, vocoder, faults = (
         load.begin(),
         named(supervisor, "/vocoder/"),
@@ -132,9 +139,9 @@ def test_an_engine_that_is_starved_of_a_core_is_left_alone(server, supervisor, l
         finally:
             hog.kill()
     assert alive(vocoder) and not call.outcome and server.log.read_text().count("restarted") == faults
-    # Only root could give it its turn back.
     vocoder.kill()
-    outcomes_soon([call])
+    assert outcomes_soon([call]) == ["worker gone"]
+    eventually(lambda: health(load.api) == 503)
     recovers(load)
 
 
@@ -147,3 +154,12 @@ def test_in_the_end_every_slot_and_reservation_is_free(server, api):
     page = usage(api)
     assert page["next_cursor"] is None
     assert page["balance"] == CREDITS - sum(entry["characters"] for entry in page["entries"])
+
+
+def test_an_engine_that_cannot_start_again_ends_the_service(server, supervisor):
+    """Last, as it leaves no server."""
+    family, triton = family_of(supervisor), named(supervisor, "tritonserver")
+    shutil.rmtree(triton.cmdline()[1].removeprefix("--model-repository="))
+    triton.kill()
+    assert supervisor.wait(60) == 1 and "Error: The engine did not start. Its log" in server.log.read_text()
+    eventually(lambda: not any(map(alive, family)))

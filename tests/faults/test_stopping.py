@@ -13,14 +13,10 @@ import pytest
 
 from perf.local_server import alive, named
 from tests.api.reading import eventually
-from tests.faults.callers import SHORT, health, outcomes_soon, recovers, under_load, usage
+from tests.faults.callers import SHORT, family_of, health, outcomes_soon, recovers, under_load, usage
 from vartalaap.ports import free_port, listen
 
 PTRACE_ATTACH = 16
-
-
-def family_of(process):
-    return [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
 
 
 def logged(server):
@@ -90,9 +86,9 @@ def small_disk(tmp_path):
     subprocess.run(["umount", tmp_path], check=True)
 
 
-def test_a_full_disk_refuses_what_it_cannot_bill_until_there_is_room(new_server, engine, small_disk):
+def test_a_full_disk_and_then_a_stream_that_outlasts_the_drain(new_server, engine, small_disk):
     """The server's own log is on it too."""
-    server = new_server(small_disk, engine_url=engine[1])
+    server = new_server(small_disk, engine_url=engine[1], drain_seconds=0.5)
     api = server.new_client("--credits", "1000000")
     with server.running() as process, under_load(api) as load:
         with pytest.raises(OSError, match="No space"):
@@ -104,12 +100,7 @@ def test_a_full_disk_refuses_what_it_cannot_bill_until_there_is_room(new_server,
         eventually(lambda: not worker.is_running() and health(api))
         (small_disk / "filler").unlink()
         recovers(load)
-    load.check_bills(logged(server))
 
-
-def test_what_outlasts_the_drain_is_cut_short_and_free(new_server, engine):
-    server = new_server(engine_url=engine[1], drain_seconds=0.5)
-    with server.running() as process, under_load(server.new_client()) as load:
         call = load.begin_live()
         process.terminate()
         assert process.wait(60) == 0

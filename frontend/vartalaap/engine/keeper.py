@@ -6,6 +6,7 @@ import time
 import psutil
 
 from vartalaap.engine.attendant import Attendant
+from vartalaap.engine.endpoint import START_SECONDS
 from vartalaap.engine.triton import Triton
 from vartalaap.errors import SetupError
 from vartalaap.processes import TICK_SECONDS, Vigil
@@ -19,10 +20,8 @@ MOST_FAILED_RESTARTS = 3
 class Keeper:
     def __init__(self, triton: Triton) -> None:
         self._triton = triton
-        self._attendant = Attendant(triton.address)
-        # None while Triton starts.
-        self._vigil: Vigil | None = None
         self._restarts_left = 0
+        self._attend()
 
     def wait_until_ready(self) -> None:
         while not self._vigil:
@@ -55,7 +54,8 @@ class Keeper:
         return "the engine hangs" if vigil.finds_hung() else None
 
     def _follow_start(self) -> bool:
-        if self._triton.has_stopped() or self._attendant.fork.status is not None:
+        is_late = time.monotonic() > self._due_at
+        if is_late or self._triton.has_stopped() or self._attendant.fork.status is not None:
             if not self._restarts_left:
                 raise SetupError(f"The engine did not start. {self._triton.explain_failure()}")
             self._restart()
@@ -69,8 +69,13 @@ class Keeper:
 
     def _restart(self) -> None:
         self._restarts_left -= 1
-        self._vigil = None
         self.close()
         self._triton.kill()
         self._triton.start()
+        self._attend()
+
+    def _attend(self) -> None:
         self._attendant = Attendant(self._triton.address)
+        self._due_at = time.monotonic() + START_SECONDS
+        # None while Triton starts.
+        self._vigil: Vigil | None = None

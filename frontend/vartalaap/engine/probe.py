@@ -14,6 +14,8 @@ from vartalaap.voices.voice import Voice
 WARMING_TEXT = "The papers are ready, so please collect them from the front desk."
 # The first is slow, and of two an engine goes by the faster.
 WARMING_RUNS = 2
+# In a run this long, being the first makes little difference.
+LONG_RUN_SECONDS = 1.0
 # Audio this recent is proof enough, and a verdict this recent still stands.
 FRESH_SECONDS = 1.0
 PATIENCE_SECONDS = 2.0
@@ -26,7 +28,10 @@ async def warm_engines(engine: Engine, voice: Voice) -> None:
     # With none, the one attempt says why.
     models = max(len(engine.fleet.answering()), 1)
     for _ in range(WARMING_RUNS):
+        started = time.monotonic()
         await asyncio.gather(*(_listen(engine, order) for _ in range(models)))
+        if time.monotonic() - started > LONG_RUN_SECONDS:
+            break
     await asyncio.sleep(BEAT_SECONDS)
 
 

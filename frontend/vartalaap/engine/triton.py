@@ -37,6 +37,10 @@ class Triton(Endpoint):
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.communicate()
+        # In a container we may be the first process, and so inherit the models'.
+        with suppress(ChildProcessError):
+            while True:
+                os.waitpid(-self.process.pid, 0)
         free_shared_memory(self.folder)
 
     def has_stopped(self) -> bool:
