@@ -58,7 +58,8 @@ def _spoken(client: httpx.Client, url: str, key: str, fields: dict[str, Any]) ->
 
 def _refusal(response: httpx.Response) -> str:
     try:
-        return str(json.loads(response.read())["error"])
+        body = json.loads(response.read())
+        return str(body["error"]) + (f": {body['detail']}" if "detail" in body else "")
     except (ValueError, LookupError, TypeError):
         return f"{response.url} answered {response.status_code}, and not as Vartalaap does"
 
