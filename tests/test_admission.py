@@ -1,7 +1,7 @@
 """One worker's queue, over a supply of slots that the tests set."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 
 import pytest
 
@@ -100,20 +100,34 @@ def test_a_worker_that_can_take_no_newcomer_still_finishes_what_it_began(is_behi
     asyncio.run(run())
 
 
-def test_after_a_refusal_a_long_queue_is_refused_before_any_work(monkeypatch):
-    for name in ("LONGEST_WAIT_SECONDS", "OVERLOAD_SECONDS"):
-        monkeypatch.setattr(admission, name, 60)
-    gate = gate_over(1000, others=1000)
+def test_a_flood_is_refused_as_it_arrives_and_sooner_once_it_has_been(monkeypatch):
+    monkeypatch.setattr(admission, "OVERLOAD_SECONDS", 60)
+    gate = gate_over(1000)
+
+    def arrivals(key):
+        with ExitStack() as arriving, suppress(Busy):
+            for count in range(1000):  # noqa: B007
+                arriving.enter_context(gate.arriving(key))
+        return count
+
+    most, fewer = admission.MOST_ARRIVALS, admission.ARRIVALS_IN_OVERLOAD
+    assert list(map(arrivals, "aab")) == [most, fewer, most]
+
+
+def test_a_worker_that_has_caught_up_is_not_given_the_whole_queue_at_once(monkeypatch):
+    monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 60)
+    gate, speaking, together = gate_over(1000), set(), []
+    gate.is_behind = lambda: len(speaking) >= 3
+
+    async def speak(number):
+        async with gate.slot("a"):
+            speaking.add(number)
+            together.append(len(speaking))
+            await asyncio.sleep(0.01)
+            speaking.remove(number)
 
     async def run():
-        waiting = [asyncio.create_task(fill(gate, AsyncExitStack(), "a")) for _ in range(100)]
-        await asyncio.sleep(0)
-        gate.check("a")
-        monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 0.01)
-        assert await fill(gate, AsyncExitStack(), "a") == 0
-        gate.check("b")
-        with pytest.raises(Busy):
-            gate.check("a")
-        assert not any(call.done() for call in waiting)
+        await asyncio.gather(*map(speak, range(30)))
 
     asyncio.run(run())
+    assert len(together) == 30 and max(together) <= 4

@@ -5,8 +5,8 @@ import math
 import multiprocessing
 import time
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from ctypes import c_int
 from typing import NamedTuple
 
@@ -19,7 +19,9 @@ LONGEST_WAIT_SECONDS = 1.9
 # no more of them, and would go on delaying first audio after the load has gone.
 OVERLOAD_SECONDS = 1.0
 WAIT_IN_OVERLOAD_SECONDS = 0.3
-QUEUE_IN_OVERLOAD = 32
+ARRIVALS_IN_OVERLOAD = 32
+# About as many as a worker can start within the longest wait, however fast the engines are.
+MOST_ARRIVALS = 400
 QUEUE_PER_STREAM = 4
 SHORTEST_QUEUE = 8
 # One key's long texts can hold every slot for long. Other keys then get this share on top.
@@ -48,6 +50,9 @@ class Admission:
         self._held: Counter[str] = Counter()
         # A waiter's result says whether its slot is an overdraft.
         self._queues: dict[_Line, deque[asyncio.Future[bool]]] = {}
+        # Waiters that have been let in, and have yet to wake.
+        self._called: set[asyncio.Future[bool]] = set()
+        self._arriving: Counter[str] = Counter()
         self._refused_at: dict[str, float] = {}
         self._next_poll: asyncio.TimerHandle | None = None
         self.supply: Callable[[], Supply] = lambda: Supply(0, 0, 0)
@@ -64,15 +69,17 @@ class Admission:
         """How many utterances can be spoken at once."""
         return int(min(self.supply().slots, self._fixed_streams))
 
-    def check(self, key_id: str) -> None:
-        """Refuses if the key's queue is full. Asking before a text is read keeps refusals cheap."""
-        waiting = len(self._queues.get(_Line(key_id, begun=False), ()))
-        if waiting < SHORTEST_QUEUE:
-            return
-        is_long = waiting >= QUEUE_IN_OVERLOAD and self._is_overloaded(key_id)
-        if is_long or waiting >= QUEUE_PER_STREAM * self.streams / len(self._counts):
+    @contextmanager
+    def arriving(self, key_id: str) -> Iterator[None]:
+        """From before a text is read until it has a slot, so that a flood is refused before it costs much."""
+        if self._arriving[key_id] >= (ARRIVALS_IN_OVERLOAD if self._is_overloaded(key_id) else MOST_ARRIVALS):
             self._refused_at[key_id] = time.monotonic()
             raise Busy
+        _add(self._arriving, key_id, 1)
+        try:
+            yield
+        finally:
+            _add(self._arriving, key_id, -1)
 
     @asynccontextmanager
     async def slot(self, key_id: str, begun: bool = False) -> AsyncIterator[float | None]:
@@ -80,26 +87,35 @@ class Admission:
 
         One that has `begun` to speak goes first, and is never refused.
         """
-        deadline = None
-        if not begun:
-            self.check(key_id)
-            patience = WAIT_IN_OVERLOAD_SECONDS if self._is_overloaded(key_id) else LONGEST_WAIT_SECONDS
-            deadline = time.monotonic() + patience
-        turn = asyncio.get_running_loop().create_future()
-        self._queues.setdefault(line := _Line(key_id, begun), deque()).append(turn)
+        patience = WAIT_IN_OVERLOAD_SECONDS if self._is_overloaded(key_id) else LONGEST_WAIT_SECONDS
+        deadline = None if begun else time.monotonic() + patience
         try:
-            self._let_in()
-            if not turn.done():
-                await asyncio.wait([turn], timeout=deadline and deadline - time.monotonic())
-            if not turn.done():
-                raise Busy
-            yield None if turn.result() else deadline
+            with self._place_in(_Line(key_id, begun)) as turn:
+                if not turn.done():
+                    await asyncio.wait([turn], timeout=None if begun else patience)
+                if not turn.done():
+                    raise Busy
+                self._called.remove(turn)
+                self._let_in()
+                yield None if turn.result() else deadline
         except Busy:
             self._refused_at[key_id] = time.monotonic()
             raise
+
+    @contextmanager
+    def _place_in(self, line: _Line) -> Iterator[asyncio.Future[bool]]:
+        """Gives up the place, or the slot that it has become."""
+        waiting = 0 if line.begun else len(self._queues.get(line, ()))
+        if waiting >= SHORTEST_QUEUE and waiting >= QUEUE_PER_STREAM * self.streams / len(self._counts):
+            raise Busy
+        self._queues.setdefault(line, deque()).append(turn := asyncio.get_running_loop().create_future())
+        try:
+            self._let_in()
+            yield turn
         finally:
+            self._called.discard(turn)
             if turn.done():
-                self._count(key_id, -1)
+                self._count(line.key_id, -1)
             else:
                 self._leave(line, turn)
             self._let_in()
@@ -108,16 +124,17 @@ class Admission:
         return time.monotonic() < self._refused_at.get(key_id, -math.inf) + OVERLOAD_SECONDS
 
     def _let_in(self) -> None:
-        """The key that holds the fewest slots goes first."""
+        """The key that holds the fewest slots goes first. Newcomers go singly, or `is_behind` would lag."""
         while self._queues:
             line = min(self._queues, key=lambda line: (not line.begun, self._held[line.key_id]))
-            if not line.begun and self.is_behind():
+            if not line.begun and (self._called or self.is_behind()):
                 break
             if (overdraft := not self._has_room(line)) and not self._may_overdraw(line):
                 break
             self._count(line.key_id, 1)
             self._leave(line, turn := self._queues[line][0])
             turn.set_result(overdraft)
+            self._called.add(turn)
         if self._next_poll:
             self._next_poll.cancel()
         if self._queues:
@@ -149,6 +166,10 @@ class Admission:
 
     def _count(self, key_id: str, change: int) -> None:
         self._counts[self._seat] += change
-        self._held[key_id] += change
-        if not self._held[key_id]:
-            del self._held[key_id]
+        _add(self._held, key_id, change)
+
+
+def _add(counts: Counter[str], key_id: str, change: int) -> None:
+    counts[key_id] += change
+    if not counts[key_id]:
+        del counts[key_id]

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Iterable, Iterator
-from contextlib import AsyncExitStack, aclosing, contextmanager
+from contextlib import AsyncExitStack, ExitStack, aclosing, contextmanager
 
 from vartalaap.accounts.keys import Key
 from vartalaap.accounts.ledger import Reservation
@@ -61,11 +61,10 @@ class _Utterance:
         self._backlog = backlog
         voice, self._reader = service.cast(request, key)
         report.voice, report.characters = voice.id, len(request.text)
-        service.admission.check(key.id)
         self._rendition = Rendition(request, voice, service.loudness, report.received_at)
         self._limit = asyncio.timeout(WALL_LIMIT_SECONDS)
         self._reservation: Reservation | None = None
-        self._slot = AsyncExitStack()
+        self._arrival, self._slot = ExitStack(), AsyncExitStack()
         self._has_slot = self._begun = False
         self._refusable_until: float | None = None
 
@@ -81,7 +80,8 @@ class _Utterance:
     async def run(self) -> None:
         try:
             async with self._limit, self._slot:
-                await self._speak_all()
+                with self._arrival:
+                    await self._speak_all()
         except TimeoutError:
             self._fail(Timeout())
         except ApiError as error:
@@ -114,6 +114,7 @@ class _Utterance:
 
     async def _scripts(self) -> AsyncGenerator[Script, None]:
         if self._draft is None:
+            self._arrival.enter_context(self._service.admission.arriving(self._key.id))
             yield await read_whole(self._reader, self._request.text, self._key)
             return
         live = LiveText(self._reader)
@@ -147,6 +148,7 @@ class _Utterance:
                 self._refusable_until = await self._slot.enter_async_context(slot)
             self._slot.enter_context(self._service.metrics.one_more("streams"))
             self._has_slot = True
+            self._arrival.close()
 
     def _begin(self, whole: Script | None) -> None:
         if not self._begun:
