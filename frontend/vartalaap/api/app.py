@@ -42,6 +42,9 @@ ROUTES = (
 )
 # The drain is over by then.
 CLOSING_SECONDS = 1
+# libuv accepts one connection a listener in each round of the event loop. A busy worker's rounds are long,
+# and callers would wait in the kernel for seconds before they could even be refused.
+ACCEPTS_AT_ONCE = 16
 
 
 class _Server(uvicorn.Server):
@@ -51,7 +54,8 @@ class _Server(uvicorn.Server):
         self._cpu_seconds = 0.0
 
     async def startup(self, sockets: list[socket] | None = None) -> None:
-        listeners = list(filter(None, [*(sockets or ()), self._service.oversight.listen_for_scrapes()]))
+        copies = [listener.dup() for listener in sockets or () for _ in range(ACCEPTS_AT_ONCE)]
+        listeners = list(filter(None, [*copies, self._service.oversight.listen_for_scrapes()]))
         for listener in listeners:
             bound_sending(listener)
         await super().startup(listeners)
