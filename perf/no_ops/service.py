@@ -43,7 +43,7 @@ def no_op_engine(folder: Path, on_tcp: bool = False, **settings: Any) -> Iterato
 @contextmanager
 def slowed(triton: Triton, seconds: float = math.inf) -> Iterator[None]:
     """Each call of its vocoder takes this long, or until the block ends."""
-    with replacing(brake := triton.log.with_name(BRAKE_FILE)) as partial:
+    with replacing(brake := triton.log.path.with_name(BRAKE_FILE)) as partial:
         partial.write_text(str(seconds))
     try:
         yield
