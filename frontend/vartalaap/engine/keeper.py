@@ -18,6 +18,9 @@ MOST_FAILED_RESTARTS = 3
 
 
 class Keeper:
+    # None while Triton starts.
+    _vigil: Vigil | None
+
     def __init__(self, triton: Triton) -> None:
         self._triton = triton
         self._restarts_left = 0
@@ -77,5 +80,4 @@ class Keeper:
     def _attend(self) -> None:
         self._attendant = Attendant(self._triton.address)
         self._due_at = time.monotonic() + START_SECONDS
-        # None while Triton starts.
-        self._vigil: Vigil | None = None
+        self._vigil = None
