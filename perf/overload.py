@@ -44,7 +44,6 @@ def main(no_ops: bool, times: float, seconds: int, socket: bool) -> None:
         flooded = summarise(flood, drive(api.url, api.key, flood))
         after_ms = after.result()
     print(table([served, flooded]))
-    print(f"The slowest 503 took {flooded.slowest_refusal_s} s.")
     print(
         f"First audio: {normal_ms:.0f} ms at most before, and {after_ms:.0f} ms a second after the last call."
     )

@@ -48,6 +48,7 @@ def table(summaries: Sequence[Summary]) -> str:
             **{f"{rank} ms": value for rank, value in summary.first_audio_ms.items()},
             "stalls": summary.stalls,
             "503s": summary.refused,
+            "slowest 503, s": summary.slowest_refusal_s,
             "failed": sum(summary.failures.values()),
             "audio s/s": summary.audio_s_per_s,
         }
