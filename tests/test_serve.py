@@ -65,6 +65,7 @@ def test_an_engine_alone_and_a_frontend_that_lacks_its_libraries(tmp_path, monke
 @pytest.mark.parametrize("url", ["engine:8001", "grpc://engine:8001", "http://engine:8001/"])
 def test_an_engines_address(url):
     assert endpoint_at(url).address == "engine:8001"
+    assert endpoint_at(f"{url}, [::1]:8002,").address == "engine:8001,[::1]:8002"
 
 
 @pytest.mark.parametrize("url", ["engine", "engine:port", "https://engine:8001", ":8001"])
