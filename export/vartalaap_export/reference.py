@@ -94,4 +94,6 @@ def _norm_and_snake(x: Tensor, gain: Tensor, offset: Tensor, alpha: Tensor) -> t
 
 @cache
 def _compiled_norm_and_snake() -> Callable[[Tensor, Tensor, Tensor, Tensor], tuple[Tensor, Tensor]]:
+    # Its inputs have more layouts than the default limit, past which it would run uncompiled.
+    torch._dynamo.config.recompile_limit = 64
     return torch.compile(_norm_and_snake, dynamic=True)

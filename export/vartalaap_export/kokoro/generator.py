@@ -56,9 +56,9 @@ class SnakeConv(nn.Module):
 
     def forward(self, x: Tensor, activate: Activate, padded: bool) -> Tensor:
         x, conv, padding = activate(x, self), self.conv, self.reach * padded
-        if x.dtype != torch.bfloat16:
+        if not padded or torch.jit.is_tracing() or x.is_cuda:
             return F.conv1d(x, conv.weight, conv.bias, 1, padding, conv.dilation)
-        # These kernels are twice as fast with channels last, which torch allows only in two dimensions.
+        # A CPU's kernels are up to twice as fast with channels last, which needs two dimensions.
         image = x[:, :, None].contiguous(memory_format=torch.channels_last)
         return F.conv2d(image, conv.weight[:, :, None], conv.bias, 1, (0, padding), (1, *conv.dilation))[
             :, :, 0
