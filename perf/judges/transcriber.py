@@ -48,7 +48,8 @@ class Transcriber:
         banned = list(self._model.generation_config.suppress_tokens)
         if in_words:
             tokenizer = self._processor.tokenizer
-            unwanted = re.compile(r"[\da-zA-Z]" if language == "hi" else r"[^a-zA-Z .,'?-]")
+            # After "Rs." Whisper will write digits or nothing.
+            unwanted = re.compile(r"[\da-zA-Z]" if language == "hi" else r"[^a-zA-Z .,'?-]|\bRs\b")
             # Text tokens come before the end-of-text token.
             texts = tokenizer.batch_decode([[token] for token in range(tokenizer.eos_token_id)])
             banned += [token for token, text in enumerate(texts) if unwanted.search(text)]

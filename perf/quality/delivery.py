@@ -9,6 +9,8 @@ from perf.quality.plan import Figure, Plan
 
 USUAL = [{"speed": 0.75}, {"speed": 1.5}, {"temperature": 1}]
 EXTREME = [{"speed": 0.5}, {"speed": 2}, {"temperature": 2}]
+# On six Hinglish sentences, chance alone moves Whisper's errors by about as much as the target allows.
+HINGLISH_SENTENCES = 15
 
 
 def check_expressions(panel: Panel, plan: Plan) -> Iterator[Figure]:
@@ -39,13 +41,16 @@ def check_expressions(panel: Panel, plan: Plan) -> Iterator[Figure]:
 def check_speed_and_temperature(panel: Panel, plan: Plan) -> Iterator[Figure]:
     for voice in plan.named("kiara") if plan.quick else plan.named("saanvi", "kiara", "ananya"):
         script = sentences.shared(voice.language, plan.sentences_in_depth)
+        few = script[: len(script) // 2]
+        if voice.language == "hi-IN":
+            script = sentences.in_turn(voice.language, 0, HINGLISH_SENTENCES)
         usual = panel.error_percent(panel.record(voice, script))
         for options in USUAL:
             rise = panel.error_percent(panel.record(voice, script, **options)) - usual
             yield Figure(f"{voice.id} at {_named(options)}, points more errors", rise, most=3)
         for options in EXTREME:
             # Still speech: Whisper makes out most of it.
-            errors = panel.error_percent(panel.record(voice, script[: len(script) // 2], **options))
+            errors = panel.error_percent(panel.record(voice, few, **options))
             yield Figure(f"{voice.id} at {_named(options)}, error rate, %", errors, most=50)
 
 
