@@ -1,11 +1,15 @@
 """One step of training, and all the state that must outlive a stop."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
 from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torch.overrides import TorchFunctionMode
 
 from vartalaap.files import replacing
 from vartalaap_export.distil.batches import Batch
@@ -23,6 +27,15 @@ CRITIC_RATE = 1e-3
 CRITIC_WEIGHTS = {"fooling": 0.05, "matching": 1.0}
 # The weights that are served are an average over about this many steps.
 AVERAGED_STEPS = 300
+
+
+class _KeepFloat32(TorchFunctionMode):
+    """Muon insists on bfloat16, which is ten times as slow on a CPU that lacks it."""
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        return args[0].clone() if func is Tensor.bfloat16 else func(*args, **kwargs or {})
 
 
 class Trainer:
@@ -65,9 +78,10 @@ class Trainer:
         nn.utils.clip_grad_norm_(self.student.parameters(), 1.0, error_if_nonfinite=True)
         for optimiser in self._optimisers:
             optimiser.param_groups[0]["lr"] = rate
-        for optimiser in [*self._optimisers, self._critics_optimiser]:
-            optimiser.step()
-            optimiser.zero_grad()
+        with nullcontext() if self._bfloat16 else _KeepFloat32():
+            for optimiser in [*self._optimisers, self._critics_optimiser]:
+                optimiser.step()
+                optimiser.zero_grad()
         self.steps += 1
         for average, parameter in zip(self.average.parameters(), self.student.parameters(), strict=True):
             average.lerp_(parameter.detach(), 1 / min(AVERAGED_STEPS, 1 + self.steps / 10))
