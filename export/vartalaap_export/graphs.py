@@ -5,14 +5,14 @@ import warnings
 from pathlib import Path
 from typing import cast
 
-import numpy as np
 import torch
 from rich.progress import track
 from torch import nn
 
 from vartalaap.console import console
 from vartalaap_engine.contract import NETWORKS, VOCODER, Model, VocoderName
-from vartalaap_export.quantise import quantise
+from vartalaap_engine.limits import blank_inputs
+from vartalaap_export.quantise import quantise_by_call, quantise_by_step
 from vartalaap_export.served import load_networks
 
 OPSET = 20
@@ -24,18 +24,14 @@ def export_graphs(weights: Path, vocoder: VocoderName, folder: Path) -> None:
     modules = load_networks(weights, vocoder)
     for network in track(NETWORKS, "Building the models", console=console):
         export_graph(network, modules[network.name], file := folder / f"{network.name}.onnx")
-        # With a scale for each call, a vocoder's windows would no longer join exactly.
         if network is not VOCODER:
-            quantise(file)
+            quantise_by_call(file)
+        elif vocoder == "fast":
+            quantise_by_step(file)
 
 
 def export_graph(network: Model, module: nn.Module, file: Path) -> None:
-    examples = tuple(
-        torch.tensor(
-            np.ones([EXAMPLE_BATCH, *(EXAMPLE_LENGTH if isinstance(n, str) else n for n in shape)], dtype)
-        )
-        for dtype, shape in network.inputs.values()
-    )
+    examples = tuple(map(torch.tensor, blank_inputs(network, EXAMPLE_BATCH, EXAMPLE_LENGTH).values()))
     tensors = {**network.inputs, **network.outputs}
     axes = {
         name: {axis: size for axis, size in enumerate(["batch", *tensor.shape]) if isinstance(size, str)}

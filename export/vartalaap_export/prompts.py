@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 import regex
 from numpy.typing import NDArray
+from torch import Tensor
 from wordfreq import top_n_list
 
 from vartalaap.text.script import prepare
@@ -16,7 +17,7 @@ from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.text.words import Language
 from vartalaap.voices.catalogue import Recipe, StyleTable
 from vartalaap.voices.expressions import EXPRESSIONS, NEUTRAL, Expression
-from vartalaap_export.reference import Sentence, speak_whole
+from vartalaap_export.reference import Sentence, features_for, speak_whole
 from vartalaap_export.weights import Kokoro
 
 MOST_WORDS = 22
@@ -31,6 +32,10 @@ class Prompt:
     speed: float
     expression: Expression
 
+    def features(self, model: Kokoro) -> Tensor:
+        semitones, pitch_range = self.expression.semitones, self.expression.pitch_range
+        return features_for(model, self.ids, self.style, self.speed, semitones, pitch_range)[1][0]
+
     def spoken_by(self, model: Kokoro) -> Sentence:
         return speak_whole(
             model,
@@ -43,12 +48,18 @@ class Prompt:
         )
 
 
-def random_prompt(seed: str, recipe: Recipe, published: Mapping[str, StyleTable], brevity: float) -> Prompt:
-    """At a `brevity` of 1, half the texts have under five words. Above it, more do."""
+def random_prompt(
+    seed: str,
+    recipe: Recipe,
+    published: Mapping[str, StyleTable],
+    brevity: float,
+    most_words: int = MOST_WORDS,
+) -> Prompt:
+    """At a `brevity` of 1, half the texts have under the square root of `most_words`. Above it, more do."""
     random = Random(seed := f"{seed} {recipe.language} {recipe.timbre} {recipe.prosody}")
-    ids = phoneme_ids(
-        prepare(_random_text(random, recipe.language, brevity), recipe.language).chunks[0].phonemes
-    )
+    count = int((most_words + 1) ** (random.random() ** brevity))
+    chunks = prepare(_random_text(random, recipe.language, count), recipe.language).chunks
+    ids = phoneme_ids(max((chunk.phonemes for chunk in chunks), key=len))
     expression = random.choice(list(EXPRESSIONS.values())) if random.random() < 0.15 else NEUTRAL
     speed = 2 ** random.triangular(-1, 1) if random.random() < 0.25 else 1.0
     return Prompt(seed, ids, recipe.style_table(published)[len(ids) - 1], speed * expression.pace, expression)
@@ -66,8 +77,7 @@ def random_recipe(random: Random, published: Sequence[str]) -> Recipe:
     return Recipe(language, "female" if gender == "f" else "male", "", prosody | lenders, prosody)
 
 
-def _random_text(random: Random, language: Language, brevity: float) -> str:
-    count = int((MOST_WORDS + 1) ** (random.random() ** brevity))
+def _random_text(random: Random, language: Language, count: int) -> str:
     words = [_random_word(random, language) + ("," if random.random() < 0.07 else "") for _ in range(count)]
     return " ".join(words).rstrip(",") + random.choice([".", ".", ".", ".", "?", "?", "!", ",", ""])
 

@@ -31,6 +31,34 @@ class Sentence:
         return 10 * (power + 1e-12).log10()
 
 
+def features_for(
+    model: Kokoro,
+    ids: list[int],
+    style: NDArray[np.float32],
+    speed: float,
+    semitones: float,
+    pitch_range: float,
+) -> tuple[NDArray[np.int64], Tensor]:
+    """Each phoneme's frames, and the generator's input as a batch of one."""
+    with model.generator.spectrum.weight.device:
+        voice = torch.tensor(style)[None]
+        encodings, predicted = model.phonemes(
+            torch.tensor([[0, *ids, 0]]), torch.tensor([[len(ids) + 2]]), voice
+        )
+        hurry = hurry_for(speed)
+        durations = frames_per_phoneme(predicted[0].cpu().numpy(), speed / hurry, np.zeros(len(ids) + 2))
+        frames = encodings.repeat_interleave(torch.tensor(durations), dim=1)
+        features, _ = model.frames(
+            frames,
+            torch.tensor([[frames.shape[1]]]),
+            voice,
+            torch.full(frames.shape[:2], semitones),
+            torch.tensor([[pitch_range]]),
+            torch.tensor([[hurry]]),
+        )
+    return durations, features[:, : hurried_steps(frames.shape[1], hurry)]
+
+
 @torch.no_grad()
 def speak_whole(
     model: Kokoro,
@@ -48,29 +76,14 @@ def speak_whole(
     compiler, and convolves in bfloat16 where the device has it.
     """
     device = model.generator.spectrum.weight.device
-    with device:
-        voice = torch.tensor(style)[None]
-        encodings, predicted = model.phonemes(
-            torch.tensor([[0, *ids, 0]]), torch.tensor([[len(ids) + 2]]), voice
-        )
-        hurry = hurry_for(speed)
-        durations = frames_per_phoneme(predicted[0].cpu().numpy(), speed / hurry, np.zeros(len(ids) + 2))
-        frames = encodings.repeat_interleave(torch.tensor(durations), dim=1)
-        features, _ = model.frames(
-            frames,
-            torch.tensor([[frames.shape[1]]]),
-            voice,
-            torch.full(frames.shape[:2], semitones),
-            torch.tensor([[pitch_range]]),
-            torch.tensor([[hurry]]),
-        )
-    features = features[:, : hurried_steps(frames.shape[1], hurry)]
+    durations, features = features_for(model, ids, style, speed, semitones, pitch_range)
+    timbre = torch.tensor(style[None, :STYLE], device=device)
     measured: list[Tensor] = []
     norm_and_snake = _compiled_norm_and_snake() if quick else _norm_and_snake
 
     def activate(x: Tensor, layer: SnakeConv) -> Tensor:
         with torch.autocast(device.type, enabled=False):
-            gain, offset = layer.affine.gain_and_offset(voice[:, :STYLE])
+            gain, offset = layer.affine.gain_and_offset(timbre)
             x, statistics = norm_and_snake(x, gain.mT, offset.mT, layer.alpha)
         measured.append(statistics)
         return x

@@ -9,6 +9,7 @@ from vartalaap_engine.contract import ACOUSTIC, DURATIONS, TIMBRE_WIDTH, VOCODER
 from vartalaap_export.foresight import Foresight, LevelProbe, find_clues, load_foresight
 from vartalaap_export.kokoro.generator import HIDDEN, SnakeConv, snake
 from vartalaap_export.student.vocoder import load_fast_vocoder, summarise
+from vartalaap_export.thinning import load_bottlenecks, thin
 from vartalaap_export.weights import Kokoro, load_kokoro
 
 
@@ -80,6 +81,8 @@ class FullVocoder(nn.Module):
 def load_networks(weights: Path, vocoder: VocoderName) -> dict[str, nn.Module]:
     """By the names of the contract's models."""
     model, foresight = load_kokoro(weights), load_foresight()
+    if vocoder == "fast":
+        thin(model.frames, load_bottlenecks())
     summary, voice = (
         (FastSummary(), load_fast_vocoder())
         if vocoder == "fast"

@@ -84,8 +84,8 @@ def load_kokoro(onnx_file: Path) -> Kokoro:
 
 
 def _shaped(weight: Tensor, ours: Tensor) -> Tensor:
-    """Most convolutions are matrices here, with one tap's channels after another's."""
-    return weight if weight.ndim == ours.ndim else weight.transpose(1, 2).flatten(1)
+    """Most convolutions are matrices here, with one tap's rows after another's."""
+    return weight if weight.ndim == ours.ndim else weight.permute(2, 0, 1).reshape(ours.shape)
 
 
 def _our_name(name: str) -> str:

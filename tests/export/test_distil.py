@@ -32,6 +32,16 @@ def test_synthesis_undoes_analysis(hop, overlap, training):
 
 
 @quick
+@given(hop=st.integers(2, 40).map(lambda half: 2 * half), overlap=st.integers(2, 3))
+def test_the_served_transforms_are_those_of_training(hop, overlap):
+    served, trained = Frames(hop, overlap).eval(), Frames(hop, overlap).train()
+    seeded = torch.Generator().manual_seed(hop)
+    signal, spectra = (torch.randn(2, 9, width, generator=seeded) for width in (hop, 2 * served.bins))
+    torch.testing.assert_close(served.analyse(signal), trained.analyse(signal))
+    torch.testing.assert_close(served.synthesise(spectra), trained.synthesise(spectra))
+
+
+@quick
 @given(hertz=st.integers(60, 600))
 def test_pulses_hold_the_harmonics_and_nothing_between(hertz):
     steps = SAMPLE_RATE // STEP_SAMPLES

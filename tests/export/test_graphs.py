@@ -98,10 +98,11 @@ def test_eight_bits_keep_the_durations_the_pitch_and_the_features(in_torch, in_o
     assert error[:, :HIDDEN].std() < 0.15 * exact["features"][:, :HIDDEN].std()
 
 
-def test_the_exported_vocoder_is_torchs(in_torch, in_onnx, calls):
+def test_the_exported_vocoder_is_torchs(in_torch, in_onnx, calls, vocoder):
     rows = calls[VOCODER.name]
     exact, exported = (infer(VOCODER, rows)[0]["audio"] for infer in (in_torch, in_onnx))
-    assert (exported - exact).std() < 0.02 * exact.std()
+    # The fast one is in 8 bits.
+    assert (exported - exact).std() < {"full": 0.02, "fast": 0.05}[vocoder] * exact.std()
 
 
 def test_windows_join_into_exactly_the_whole(in_onnx, voices):
@@ -117,9 +118,10 @@ def test_windows_join_into_exactly_the_whole(in_onnx, voices):
     ("voice", "text"), [("saanvi", "हाँ। आपका काम हो गया।"), ("kiara", "Fine. Six boxes left.")]
 )
 def test_streamed_speech_is_the_teachers_with_only_silence_trimmed(
-    networks, vocoder, kokoro, voices, voice, text
+    networks, vocoder, kokoro, thin_kokoro, voices, voice, text
 ):
-    word, sentence = compare(networks, kokoro, voices[voice], text)
+    teacher = {"full": kokoro, "fast": thin_kokoro}[vocoder]
+    word, sentence = compare(networks, teacher, voices[voice], text)
     # The fast vocoder draws its own noise, and has a gate of its own for how it sounds.
     allowance = {"full": 1, "fast": 3}[vocoder]
     assert word.log_mel_db < allowance * WORST_DB

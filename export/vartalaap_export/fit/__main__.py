@@ -17,11 +17,13 @@ from vartalaap.voices import loudness
 from vartalaap.voices.catalogue import CATALOGUE, PUBLISHED, read_recipes
 from vartalaap.voices.published import load_published
 from vartalaap.voices.voice import Voice
+from vartalaap_export.fit.bottlenecks import fit_bottlenecks
 from vartalaap_export.fit.examples import example_for
 from vartalaap_export.fit.levels import fit_levels
 from vartalaap_export.fit.regression import fit_statistics
 from vartalaap_export.foresight import Foresight
 from vartalaap_export.prompts import Prompt, random_prompt, random_recipe
+from vartalaap_export.thinning import save_bottlenecks
 from vartalaap_export.weights import load_kokoro
 
 # Blends outside the catalogue are there for the sake of operators' own voices.
@@ -29,6 +31,8 @@ RANDOM_BLENDS = 1500
 PROMPTS_PER_VOICE = 20
 # Short texts above all: their statistics vary the most.
 BREVITY = 1.8
+# The bottlenecks must hold for the longest chunks too.
+THINNING_PROMPTS_PER_VOICE, THINNING_WORDS = 4, 70
 
 
 def main() -> None:
@@ -42,6 +46,14 @@ def main() -> None:
     for number in range(PROMPTS_PER_VOICE):
         prompts += [random_prompt(str(number), voice.recipe, published, BREVITY) for voice in voices]
     _fit_foresight(prompts, settings)
+    recipes = [voice.recipe for voice in voices] * THINNING_PROMPTS_PER_VOICE + blends[: len(voices)]
+    _fit_bottlenecks(
+        [
+            random_prompt(str(number), each, published, 1, THINNING_WORDS)
+            for number, each in enumerate(recipes)
+        ],
+        settings,
+    )
     with running_triton(settings, prepared_backend(settings)) as triton:
         triton.wait_until_ready()
         asyncio.run(_fit_loudness(voices, triton.address))
@@ -58,6 +70,12 @@ def _fit_foresight(prompts: list[Prompt], settings: Settings) -> None:
     console.print(f"Statistics: off by {fit_statistics(foresight.statistics, model.generator, examples):.2%}")
     console.print(f"Levels: off by {fit_levels(foresight.levels, examples):.2f} dB")
     foresight.save()
+
+
+def _fit_bottlenecks(prompts: list[Prompt], settings: Settings) -> None:
+    torch.manual_seed(0)
+    model = load_kokoro(weights_file(settings))
+    save_bottlenecks(fit_bottlenecks(model, track(prompts, "Thinning the acoustic model", console=console)))
 
 
 async def _fit_loudness(voices: list[Voice], address: str) -> None:

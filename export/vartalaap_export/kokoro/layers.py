@@ -25,6 +25,11 @@ def repeated(x: Tensor, times: int = 2) -> Tensor:
     return x[:, :, None].expand(-1, -1, times, -1).flatten(1, 2)
 
 
+def shifted(x: Tensor, count: int) -> list[Tensor]:
+    """The views that a kernel of `count` taps sees, earliest first."""
+    return [x[:, start : start + 1 - count or None] for start in range(count)]
+
+
 def picked(x: Tensor, positions: Tensor) -> Tensor:
     """Each row at its own `positions`, which are (batch, n)."""
     row_starts = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[1]
@@ -44,24 +49,19 @@ def masked_moments(x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Convolution(nn.Module):
-    """A matrix product over each position's neighbours, since runtimes do those far faster in 8 bits."""
+    """One matrix product for all taps, since runtimes do those far faster in 8 bits."""
 
     def __init__(self, channels: int, out_channels: int, kernel: int) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.empty(out_channels, kernel * channels))
+        self.weight = nn.Parameter(torch.empty(kernel * out_channels, channels))
         self.bias = nn.Parameter(torch.empty(out_channels))
         self.kernel = kernel
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        batch, length = x.shape[:2]
-        taps = torch.arange(self.kernel, device=x.device) - self.kernel // 2
-        places = torch.arange(length, device=x.device)[:, None] + taps
-        real = (places >= 0) & (places < mask.long().sum(1, keepdim=True))
-        # Row 0 is zeros, and stands for all that lies beyond the ends.
-        rows = (1 + torch.arange(batch, device=x.device)[:, None, None] * length + places) * real
-        flat = x.flatten(0, 1)
-        neighbours = F.embedding(rows, torch.cat([torch.zeros_like(flat[:1]), flat]))
-        return F.linear(neighbours.flatten(2), self.weight, self.bias)
+        reach = self.kernel // 2
+        products = F.pad(F.linear(x * mask, self.weight), [0, 0, reach, reach])
+        taps = products.chunk(self.kernel, dim=2)
+        return sum((shifted(tap, self.kernel)[place] for place, tap in enumerate(taps)), self.bias)
 
 
 class BiLstm(nn.Module):
@@ -148,11 +148,11 @@ class Doubler(nn.Module):
 
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.empty(channels, 3))
+        self.weight = nn.Parameter(torch.empty(3, channels))
         self.bias = nn.Parameter(torch.empty(channels))
 
     def forward(self, x: Tensor) -> Tensor:
         following = torch.cat([x[:, 1:], torch.zeros_like(x[:, :1])], dim=1)
-        even = x * self.weight[:, 1]
-        odd = x * self.weight[:, 2] + following * self.weight[:, 0]
+        even = x * self.weight[1]
+        odd = x * self.weight[2] + following * self.weight[0]
         return torch.stack([even, odd], dim=2).flatten(1, 2) + self.bias

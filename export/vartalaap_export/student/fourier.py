@@ -5,14 +5,19 @@ import math
 import torch
 from torch import Tensor, nn
 
+from vartalaap_export.kokoro.layers import shifted
+
 
 class Frames(nn.Module):
     """Frames of `overlap` hops. A spectrum is its real parts, and then its imaginary ones.
 
     Signals come as (batch, hops, samples). Nothing is padded, so each direction loses `overlap - 1` hops.
+    Phases count from a frame's middle. Its even part then gives the real parts and its odd part the
+    imaginary ones, which halves the matrices.
     """
 
     window: Tensor
+    turns: Tensor
     analysis: Tensor
     synthesis: Tensor
 
@@ -20,35 +25,45 @@ class Frames(nn.Module):
         super().__init__()
         self.hop, self.overlap = hop, overlap
         size = hop * overlap
-        self.bins = size // 2 + 1
+        self.middle = size // 2
+        self.bins = self.middle + 1
         # The squares of either window add up to a constant.
         window = torch.sin(math.pi * (torch.arange(size) + 0.5) / size) ** min(overlap - 1, 2)
+        turns = (math.pi * (size - 1) / size * torch.arange(self.bins).double()).remainder(2 * math.pi)
         self.register_buffer("window", window / window.norm(), persistent=False)
-        self.register_buffer("analysis", self._fft(torch.eye(size)), persistent=False)
-        self.register_buffer("synthesis", self._inverse_fft(torch.eye(2 * self.bins)), persistent=False)
+        self.register_buffer("turns", turns.float(), persistent=False)
+        self.register_buffer("analysis", self._fft(torch.eye(self.middle, size)), persistent=False)
+        synthesis = self._inverse_fft(torch.eye(2 * self.bins))[:, : self.middle]
+        self.register_buffer("synthesis", synthesis, persistent=False)
 
     def analyse(self, signal: Tensor) -> Tensor:
         frames = torch.cat(shifted(signal, self.overlap), dim=2)
-        return self._fft(frames) if self.training else frames @ self.analysis
+        return self._fft(frames) if self.training else self._folded(frames)
 
     def synthesise(self, spectra: Tensor) -> Tensor:
-        frames = self._inverse_fft(spectra) if self.training else spectra @ self.synthesis
+        frames = self._inverse_fft(spectra) if self.training else self._unfolded(spectra)
         parts = torch.split(frames, self.hop, dim=2)
         signal, *others = (shifted(part, self.overlap)[-1 - place] for place, part in enumerate(parts))
         return sum(others, signal)
 
     def _fft(self, frames: Tensor) -> Tensor:
-        return torch.view_as_real(torch.fft.rfft(frames * self.window)).mT.flatten(-2)
+        spectra = torch.fft.rfft(frames * self.window) * (1j * self.turns).exp()
+        return torch.view_as_real(spectra).mT.flatten(-2)
 
     def _inverse_fft(self, spectra: Tensor) -> Tensor:
         parts = torch.view_as_complex(torch.stack(spectra.chunk(2, dim=-1), dim=-1))
-        frames: Tensor = torch.fft.irfft(parts) * (self.window * self.hop)
+        frames: Tensor = torch.fft.irfft(parts * (-1j * self.turns).exp()) * (self.window * self.hop)
         return frames
 
+    def _folded(self, frames: Tensor) -> Tensor:
+        early, late = frames[:, :, : self.middle], frames[:, :, self.middle :].flip(2)
+        cosines, sines = self.analysis[:, : self.bins], self.analysis[:, self.bins :]
+        return torch.cat([(early + late) @ cosines, (early - late) @ sines], dim=2)
 
-def shifted(x: Tensor, count: int) -> list[Tensor]:
-    """The views that a kernel of `count` taps sees, earliest first."""
-    return [x[:, start : start + 1 - count or None] for start in range(count)]
+    def _unfolded(self, spectra: Tensor) -> Tensor:
+        even = spectra[:, :, : self.bins] @ self.synthesis[: self.bins]
+        odd = spectra[:, :, self.bins :] @ self.synthesis[self.bins :]
+        return torch.cat([even + odd, (even - odd).flip(2)], dim=2)
 
 
 def trim(x: Tensor, steps: int) -> Tensor:

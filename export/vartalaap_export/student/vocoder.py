@@ -8,8 +8,9 @@ from torch.nn import functional as F
 
 from vartalaap_engine.contract import CONTEXT_STEPS, SUMMARY_WIDTH, TIMBRE_WIDTH
 from vartalaap_export.kokoro.generator import HIDDEN
+from vartalaap_export.kokoro.layers import shifted
 from vartalaap_export.kokoro.source import VOICED_HZ
-from vartalaap_export.student.fourier import shifted, trim
+from vartalaap_export.student.fourier import trim
 from vartalaap_export.student.synthesiser import CONTROL_WIDTHS, Synthesiser
 
 TRAINED = Path(__file__).with_name("vocoder.pt")

@@ -12,7 +12,7 @@ from filelock import FileLock
 from vartalaap.downloads import weights_file
 from vartalaap.errors import SetupError
 from vartalaap.settings import Settings
-from vartalaap_engine import contract
+from vartalaap_engine import contract, limits
 
 
 def built_graphs(settings: Settings) -> Path:
@@ -54,5 +54,5 @@ def sources_digest(more: bytes = b"") -> str:
         *export.glob("student/*.p[yt]"),
     ]
     # In an order that is the same in a checkout and in a wheel, so that one's cache serves the other.
-    ordered = [*sorted(sources), Path(contract.__file__)]
+    ordered = [*sorted(sources), Path(contract.__file__), Path(limits.__file__)]
     return hashlib.sha256(b"".join(map(Path.read_bytes, ordered)) + more).hexdigest()[:16]
