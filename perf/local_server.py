@@ -16,6 +16,7 @@ from typing import Any
 
 import psutil
 import requests
+import urllib3
 from websockets.sync.client import ClientConnection, connect
 
 from vartalaap.ports import free_port
@@ -78,7 +79,10 @@ def named(parent: subprocess.Popen[bytes], word: str) -> psutil.Process:
 
 
 def triton_metric(url: str, model: str, name: str) -> int:
-    metrics = requests.get(url, timeout=30).text
+    # Triton opens this port a moment after it is ready.
+    metrics = urllib3.request(
+        "GET", url, retries=urllib3.Retry(6, backoff_factor=0.1), timeout=30
+    ).data.decode()
     return int(re.findall(rf'^nv_inference_{name}{{model="{model}".* (\d+)$', metrics, re.MULTILINE)[0])
 
 
