@@ -10,7 +10,7 @@ from vartalaap.accounts.ledger import Reservation
 from vartalaap.backlog import Backlog
 from vartalaap.draft import Draft, read_whole
 from vartalaap.engine.client import Entry
-from vartalaap.errors import ApiError, Timeout, internal_error
+from vartalaap.errors import ApiError, Timeout, WorkerGone, internal_error
 from vartalaap.events import Audio, End, FirstAudio, Output
 from vartalaap.rendition import Passage, Rendition
 from vartalaap.report import Report
@@ -35,11 +35,10 @@ def speaking(
     with service.quotas.streams.one(key), service.quotas.memory(key) as holding:
         holding.check()
         utterance = _Utterance(service, request, key, report, draft, Backlog(holding))
-        task = asyncio.create_task(utterance.run())
         try:
             yield utterance.output()
         finally:
-            task.cancel()
+            utterance.task.cancel()
             utterance.close_account(pays=not service.stopping.is_set())
 
 
@@ -67,6 +66,7 @@ class _Utterance:
         self._arrival, self._slot = ExitStack(), AsyncExitStack()
         self._has_slot = self._begun = False
         self._refusable_until: float | None = None
+        self.task = asyncio.create_task(self._run())
 
     async def output(self) -> AsyncIterator[Output]:
         while not isinstance(item := await self._backlog.take(), End):
@@ -77,7 +77,7 @@ class _Utterance:
             await self._reservation.confirm()
         yield item
 
-    async def run(self) -> None:
+    async def _run(self) -> None:
         try:
             async with self._limit, self._slot:
                 with self._arrival:
@@ -100,6 +100,10 @@ class _Utterance:
         self.close_account(pays=error.status < 500)
         self._backlog.put(error.bare())
 
+    def _give_up(self) -> None:
+        self.task.cancel()
+        self._fail(WorkerGone())
+
     async def _speak_all(self) -> None:
         async with aclosing(self._scripts()) as scripts:
             async for script in scripts:
@@ -110,6 +114,9 @@ class _Utterance:
                     await self._speak(passage, script)
                 await self._emit(self._rendition.silence(script.silences_s[-1]))
         self._begin(None)
+        if self._reservation:
+            # No error may queue behind the end. From here `confirm` finds a lost database.
+            self._reservation.on_lost = None
         await self._emit(self._rendition.end())
 
     async def _scripts(self) -> AsyncGenerator[Script, None]:
@@ -140,6 +147,7 @@ class _Utterance:
         self._report.characters = characters = len((self._draft or self._request).text.rstrip())
         if self._reservation is None:
             self._reservation = await self._service.ledger.reserve(self._key, characters)
+            self._reservation.on_lost = self._give_up
         elif (more := characters - self._reservation.characters) > 0:
             self._reservation.absorb(await self._service.ledger.reserve(self._key, more))
         if not self._has_slot:

@@ -65,9 +65,9 @@ class Call:
 class LiveCall(Call):
     """Its text is written as it goes, so it lasts for as long as the test wants."""
 
-    def __init__(self, api):
+    def __init__(self, api, ends):
         super().__init__(api, "One moment.", over_socket=True)
-        self.may_end = threading.Event()
+        self.may_end = threading.Event() if ends else None
 
     def _on_socket(self, fields):
         with self._api.socket() as connection:
@@ -75,8 +75,9 @@ class LiveCall(Call):
             connection.send(json.dumps({"type": "flush", "request_id": self.id}))
             next(item for item in answers(connection) if isinstance(item, bytes))
             self.is_heard.set()
-            self.may_end.wait(RECOVERY_SECONDS)
-            connection.send(json.dumps({"type": "end", "request_id": self.id}))
+            if self.may_end:
+                self.may_end.wait(RECOVERY_SECONDS)
+                connection.send(json.dumps({"type": "end", "request_id": self.id}))
             *_, last = answers(connection)
         return last.get("error", "end")
 
@@ -89,8 +90,8 @@ class Load:
     def begin(self, text=ENDLESS, over_socket=True):
         return self._begin(Call(self.api, text, over_socket))
 
-    def begin_live(self):
-        return self._begin(LiveCall(self.api))
+    def begin_live(self, ends=True):
+        return self._begin(LiveCall(self.api, ends))
 
     def _begin(self, call):
         """Returns once its audio flows."""

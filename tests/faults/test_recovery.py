@@ -110,15 +110,15 @@ def frozen(postgres):
 
 @pytest.mark.parametrize("fault", [crashed, frozen])
 def test_postgresql(postgres, load, fault):
-    call = load.begin_live()
+    ending, unending = load.begin_live(), load.begin_live(ends=False)
     with fault(postgres):
-        call.may_end.set()
-        assert outcomes_soon([call]) == ["worker gone"]
+        ending.may_end.set()
+        assert outcomes_soon([ending, unending]) == ["worker gone"] * 2
         eventually(lambda: health(load.api) == 503)
         assert refusal(load.api.post(text="Hello?")) == (503, "the accounts database is unavailable; retry")
     recovers(load)
     # A charge that was on its way is taken back.
-    eventually(lambda: call.id not in str(usage(load.api)))
+    eventually(lambda: ending.id not in str(usage(load.api)))
 
 
 def test_a_network_is_left_alone_while_starved_of_a_core_but_not_when_killed(server, supervisor, load):

@@ -19,7 +19,7 @@ from vartalaap.accounts.keys import Key
 from vartalaap.accounts.outbox import Outbox
 from vartalaap.accounts.trips import PATIENCE_S, Errands, Wait, database_trip, unavailable
 from vartalaap.accounts.usage import UsagePage, usage_page
-from vartalaap.errors import ApiError
+from vartalaap.errors import ApiError, WorkerGone
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +36,8 @@ class Reservation:
         self._ledger = ledger
         self.key = key
         self.characters = characters
+        # Called if the database goes away before this is settled or refunded.
+        self.on_lost: Callable[[], None] | None = None
         self._charge: tuple[Spoken, asyncio.Event] | None = None
 
     def settle(self, request_id: str, voice: str, audio_s: float) -> None:
@@ -54,7 +56,7 @@ class Reservation:
             except TimeoutError:
                 # It may be on its way, and arrive yet.
                 self._ledger.retract(self.key, spoken)
-                raise ApiError(500, "worker gone") from None
+                raise WorkerGone from None
 
     def refund(self) -> None:
         self._ledger.end(self, None)
@@ -92,6 +94,7 @@ class Ledger:
             asyncio.create_task(_every(REFRESH_EVERY_S, self._keyring.refresh)),
             asyncio.create_task(_every(RENEW_EVERY_S, self._bookkeeper.renew)),
             asyncio.create_task(_every(POLL_EVERY_S, self._poll)),
+            asyncio.create_task(_every(POLL_EVERY_S, self._tell_if_lost)),
         ]
         return self
 
@@ -139,6 +142,7 @@ class Ledger:
 
     def end(self, reservation: Reservation, spoken: Spoken | None) -> asyncio.Event | None:
         """If there is anything to write, gives an event that is set once it is committed."""
+        reservation.on_lost = None
         if reservation in self._open:
             self._open.remove(reservation)
             if spoken or reservation.key.metered:
@@ -184,6 +188,12 @@ class Ledger:
         self._polling.begin()
         await self.dictionaries.refresh()
         self._polling.end()
+
+    async def _tell_if_lost(self) -> None:
+        if not self.is_available:
+            for reservation in list(self._open):
+                if reservation.on_lost:
+                    reservation.on_lost()
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
