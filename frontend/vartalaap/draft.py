@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from vartalaap.accounts.keys import Key
 from vartalaap.errors import ApiError
 from vartalaap.request import MAX_CHARACTERS, check_length
 from vartalaap.text.live import LiveText
@@ -19,12 +18,12 @@ INLINE_CHARACTERS = 300
 T = TypeVar("T")
 
 
-async def read_whole(reader: Reader, text: str, key: Key) -> Script:
-    return await _read(partial(reader.read, text), len(text), key)
+async def read_whole(reader: Reader, text: str, key_id: str) -> Script:
+    return await _read(partial(reader.read, text), len(text), key_id)
 
 
-async def _read(work: Callable[[], T], characters: int, key: Key) -> T:
-    return work() if characters <= INLINE_CHARACTERS else await on_thread(key, work)
+async def _read(work: Callable[[], T], characters: int, key_id: str) -> T:
+    return work() if characters <= INLINE_CHARACTERS else await on_thread(key_id, work)
 
 
 class Draft:
@@ -59,7 +58,7 @@ class Draft:
         self._ended = True
         self._changed.set()
 
-    async def next_passage(self, live: LiveText, key: Key) -> Script | None:
+    async def next_passage(self, live: LiveText, key_id: str) -> Script | None:
         """None if there is nothing to say yet, or, once `finished`, no more."""
         while not self.finished:
             self._changed.clear()
@@ -68,7 +67,7 @@ class Draft:
             flushed, ended = bool(self._flushes), self._ended
             text = self.text[: self._flushes[0]] if flushed else self.text
             unspoken = len(text) - live.spoken_to
-            if script := await _read(partial(live.safe_passage, text), unspoken, key):
+            if script := await _read(partial(live.safe_passage, text), unspoken, key_id):
                 return script
             if flushed:
                 self._flushes.pop(0)
@@ -76,7 +75,7 @@ class Draft:
                 self.finished = True
             else:
                 break
-            if script := await _read(partial(live.rest, text, self.finished), unspoken, key):
+            if script := await _read(partial(live.rest, text, self.finished), unspoken, key_id):
                 return script
         return None
 

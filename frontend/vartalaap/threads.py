@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import TypeVar
 
-from vartalaap.accounts.keys import Key
 from vartalaap.ration import Ration
 
 KEYS_KEPT = 16
@@ -20,8 +19,8 @@ TURN_SECONDS = 0.0005
 T = TypeVar("T")
 
 
-async def on_thread(key: Key, work: Callable[[], T]) -> T:
-    return await _thread_of(key.id).run(work)
+async def on_thread(key_id: str, work: Callable[[], T]) -> T:
+    return await _thread_of(key_id).run(work)
 
 
 class _Thread:

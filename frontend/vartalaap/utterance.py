@@ -122,11 +122,11 @@ class _Utterance:
     async def _scripts(self) -> AsyncGenerator[Script, None]:
         if self._draft is None:
             self._arrival.enter_context(self._service.admission.arriving(self._key.id))
-            yield await read_whole(self._reader, self._request.text, self._key)
+            yield await read_whole(self._reader, self._request.text, self._key.id)
             return
         live = LiveText(self._reader)
         while not self._draft.finished:
-            if script := await self._draft.next_passage(live, self._key):
+            if script := await self._draft.next_passage(live, self._key.id):
                 yield script
             elif not self._draft.finished:
                 await self._wait_for_client(self._draft.wait())

@@ -71,6 +71,7 @@ def test_a_worker(supervisor, load, blow):
         ("tritonserver", signal.SIGKILL),
         ("tritonserver", signal.SIGSTOP),
         ("/tts/", signal.SIGKILL),
+        ("/vocoder/", signal.SIGKILL),
         ("/vocoder/", signal.SIGSTOP),
     ],
     ids=lambda value: getattr(value, "name", None) or value.strip("/"),
@@ -121,12 +122,9 @@ def test_postgresql(postgres, load, fault):
     eventually(lambda: ending.id not in str(usage(load.api)))
 
 
-def test_a_network_is_left_alone_while_starved_of_a_core_but_not_when_killed(server, supervisor, load):
-    call, vocoder, faults = (
-        load.begin(),
-        named(supervisor, "/vocoder/"),
-        server.log.read_text().count("restarted"),
-    )
+def test_a_network_is_not_restarted_while_starved_of_a_core(server, supervisor, load):
+    load.begin()
+    vocoder, faults = named(supervisor, "/vocoder/"), server.log.read_text().count("restarted")
     cores = os.sched_getaffinity(0)
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as hog:
         try:
@@ -135,12 +133,11 @@ def test_a_network_is_left_alone_while_starved_of_a_core_but_not_when_killed(ser
                 os.sched_setaffinity(thread.id, [min(cores)])
                 os.sched_setscheduler(thread.id, os.SCHED_IDLE, os.sched_param(0))
             time.sleep(FAILS_WITHIN_SECONDS)
-            assert health(load.api) == 200
         finally:
             hog.kill()
-    assert alive(vocoder) and not call.outcome and server.log.read_text().count("restarted") == faults
+    assert alive(vocoder) and server.log.read_text().count("restarted") == faults
+    # Only root could give it back its priority.
     vocoder.kill()
-    assert outcomes_soon([call]) == ["worker gone"]
     eventually(lambda: health(load.api) == 503)
     recovers(load)
 

@@ -9,15 +9,14 @@ from vartalaap.threads import on_thread
 
 
 def test_a_keys_long_work_waits_for_its_own_even_if_cancelled_and_for_nobody_elses():
-    one, other = SimpleNamespace(id="one"), SimpleNamespace(id="other")
     begun, released = threading.Event(), threading.Event()
 
     async def work():
-        cancelled = asyncio.create_task(on_thread(one, lambda: (begun.set(), released.wait(30))))
+        cancelled = asyncio.create_task(on_thread("one", lambda: (begun.set(), released.wait(30))))
         await asyncio.to_thread(begun.wait, 30)
         cancelled.cancel()
-        behind = asyncio.create_task(on_thread(one, released.is_set))
-        assert await on_thread(other, released.is_set) is False
+        behind = asyncio.create_task(on_thread("one", released.is_set))
+        assert await on_thread("other", released.is_set) is False
         released.set()
         assert await behind is True
 

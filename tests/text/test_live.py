@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import uuid
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -32,11 +33,14 @@ FLUSH, END = object(), object()
 def passages(reader, messages):
     """What is spoken, if each message is read before the next comes."""
 
+    # A key of its own, so that its reading is never rationed.
+    key_id = uuid.uuid4().hex
+
     async def send():
         draft, live, scripts = Draft(idle_seconds=0), LiveText(reader), []
         for message in messages:
             draft.flush() if message is FLUSH else draft.end() if message is END else draft.append(message)
-            while script := await draft.next_passage(live):
+            while script := await draft.next_passage(live, key_id):
                 scripts.append(script)
         return scripts
 

@@ -66,7 +66,7 @@ async def _uploaded(request: HttpRequest, key: Key) -> list[Entry]:
     read = _from_csv if request.content_type[0].lower() in CSV_TYPES else _from_json
     body = await body_bytes(request, key)
     with service_of(request).quotas.memory(key, len(body)):
-        return await on_thread(key, partial(read, body))
+        return await on_thread(key.id, partial(read, body))
 
 
 def _from_csv(body: bytes) -> list[Entry]:

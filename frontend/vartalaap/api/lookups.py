@@ -75,7 +75,7 @@ async def normalize(request: HttpRequest) -> Reading:
     asked = parse(await body_fields(request, key), TextRequest)
     _, reader = service.cast(asked, key)
     with service.quotas.memory(key, REQUEST_BYTES):
-        script = await read_whole(reader, asked.text, key)
+        script = await read_whole(reader, asked.text, key.id)
     return Reading(script.normalized, [chunk.text for chunk in script.chunks])
 
 
