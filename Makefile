@@ -37,7 +37,7 @@ gate: serving $(VENV)/.test .venv-judges/.ready
 distil: serving
 	$(BIN)/python -m vartalaap_export.distil $(ARGS)
 
-# Refits all that depends on the voices: the streaming statistics, the level probe and loudness.
+# Refits all that depends on the voices: the streaming statistics, the level probe, thinning and loudness.
 fit: serving
 	$(BIN)/python -m vartalaap_export.fit
 
