@@ -13,7 +13,7 @@ test: serving $(VENV)/.test .venv-judges/.ready .venv-clients/.ready .venv-clust
 	@scripts/system-packages curl ffmpeg opus-tools postgresql docker-compose shellcheck
 	@command -v npm >/dev/null || scripts/system-packages nodejs npm
 	@command -v chromium >/dev/null || scripts/system-packages chromium
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.test .venv-clients/.ready
 	$(BIN)/ruff check
