@@ -11,11 +11,10 @@ from vartalaap.errors import ApiError, Draining, internal_error
 from vartalaap.metrics import Interface, Metrics, Outcome
 from vartalaap.quotas import OverLimit
 from vartalaap_engine.contract import SAMPLE_RATE
+from vartalaap_engine.stream import HEAD_START_SECONDS
 
 logger = logging.getLogger(__name__)
 
-# A listener starts to play this long after the first frame.
-HEAD_START_SECONDS = 0.1
 # To tell the size of what was never spoken.
 CHARACTERS_PER_SECOND = 14
 
