@@ -32,7 +32,7 @@ def test_separate_calls_merge_into_batches_and_each_gets_its_own_answer(server, 
     random = np.random.default_rng(0)
     calls = [
         {
-            "features": random.standard_normal((1, 28, FEATURE_WIDTH), np.float32),
+            "features": random.standard_normal((1, 88, FEATURE_WIDTH), np.float32),
             "condition": random.standard_normal((1, CONDITION_WIDTH), np.float32) / 100,
         }
         for _ in range(8)
@@ -46,11 +46,16 @@ def test_separate_calls_merge_into_batches_and_each_gets_its_own_answer(server, 
             return triton.infer("vocoder", inputs).as_numpy("audio")
 
         alone = list(map(vocode, calls))
+        assert not np.allclose(alone[0], alone[1], atol=1e-6, rtol=1e-3)
         before = server.merged_vocoder_calls()
-        with ThreadPoolExecutor(8) as callers:
-            np.testing.assert_allclose(list(callers.map(vocode, calls)), alone, atol=1e-6, rtol=1e-3)
-    assert not np.allclose(alone[0], alone[1], atol=1e-6, rtol=1e-3)
-    eventually(lambda: server.merged_vocoder_calls() >= before + 3)
+
+        def enough_have_merged():
+            """Calls merge only if they find the model busy, which no one round can make sure of."""
+            with ThreadPoolExecutor(8) as callers:
+                np.testing.assert_allclose(list(callers.map(vocode, calls)), alone, atol=1e-6, rtol=1e-3)
+            return server.merged_vocoder_calls() >= before + len(calls)
+
+        eventually(enough_have_merged)
 
 
 def test_hanging_up_stops_the_work_and_frees_the_slot(server, api):
