@@ -2,16 +2,15 @@
 
 import asyncio
 import math
-import multiprocessing
 import time
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from ctypes import c_int
 from typing import NamedTuple
 
 from vartalaap.engine.fleet import Supply
 from vartalaap.errors import ApiError
+from vartalaap.shared_memory import row_for_each
 
 # So that a refusal reaches its caller within 2 s.
 LONGEST_WAIT_SECONDS = 1.9
@@ -44,8 +43,7 @@ class Admission:
     def __init__(self, fixed_streams: int | None = None, workers: int = 1) -> None:
         """Workers that are forked after this share `fixed_streams`."""
         self._fixed_streams = fixed_streams or math.inf
-        # Each worker writes only its own count, so there is no lock for a dead one to hold.
-        self._counts = multiprocessing.RawArray(c_int, workers)
+        self._counts = row_for_each(workers, int)
         self._seat = 0
         self._held: Counter[str] = Counter()
         # A waiter's result says whether its slot is an overdraft.
@@ -149,7 +147,7 @@ class Admission:
         ours = supply.slots if line.begun else supply.left_to_us
         if supply.engines and self._counts[self._seat] >= ours + extra:
             return False
-        return sum(self._counts) < self._fixed_streams + extra
+        return sum(self._counts.tolist()) < self._fixed_streams + extra
 
     def _may_overdraw(self, line: _Line) -> bool:
         most = max(self._held.values(), default=0)
