@@ -1,9 +1,37 @@
-"""Networks that take no time."""
+"""Networks that take no time, and a listener that keeps all it is sent."""
+
+import threading
 
 import numpy as np
 
 from vartalaap_engine.batching import batch_of, rows_of
 from vartalaap_engine.contract import ACOUSTIC, CONTEXT_STEPS, DURATIONS, STEP_SAMPLES
+from vartalaap_engine.networks import Chunk
+from vartalaap_engine.timing import Delivery
+
+
+class Order:
+    """A stream's chunks, and its listener."""
+
+    def __init__(self, lengths, style=0, max_seconds=99, leaves_after=None):
+        style = np.array([style], np.float32)
+        self.chunks = [
+            Chunk(np.full(n, 50, np.int32), style, 0.5, max_seconds, Delivery(), (0, 0)) for n in lengths
+        ]
+        self.leaves_after = leaves_after
+        self.pieces, self.endings, self.ended = [], [], threading.Event()
+
+    def send(self, piece, last):
+        self.pieces.append(piece)
+        if last:
+            self.close(None)
+
+    def close(self, error):
+        self.endings.append(error and str(error))
+        self.ended.set()
+
+    def has_left(self):
+        return len(self.pieces) == self.leaves_after
 
 
 def counting_networks(model, rows):

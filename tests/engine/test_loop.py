@@ -7,38 +7,12 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from tests.engine.stand_ins import counting_networks
+from tests.engine.stand_ins import Order, counting_networks
 from vartalaap_engine.contract import CONTEXT_STEPS, FRAME_CAP_ERROR, STEP_SAMPLES
 from vartalaap_engine.limits import MAX_ROWS, MAX_WINDOW_STEPS
 from vartalaap_engine.loop import MOST_FAILURES, EngineLoop
-from vartalaap_engine.networks import Chunk
 from vartalaap_engine.pace import PACES
 from vartalaap_engine.stream import SpeechStream
-from vartalaap_engine.timing import Delivery
-
-
-class Order:
-    """A stream's chunks, and its listener."""
-
-    def __init__(self, lengths, style=0, max_seconds=99, leaves_after=None):
-        style = np.array([style], np.float32)
-        self.chunks = [
-            Chunk(np.full(n, 50, np.int32), style, 0.5, max_seconds, Delivery(), (0, 0)) for n in lengths
-        ]
-        self.leaves_after = leaves_after
-        self.pieces, self.endings, self.ended = [], [], threading.Event()
-
-    def send(self, piece, last):
-        self.pieces.append(piece)
-        if last:
-            self.close(None)
-
-    def close(self, error):
-        self.endings.append(error and str(error))
-        self.ended.set()
-
-    def has_left(self):
-        return len(self.pieces) == self.leaves_after
 
 
 @contextmanager
