@@ -17,7 +17,7 @@ def prepared_backend(settings: Settings) -> Backend:
     threads = settings.threads or len(os.sched_getaffinity(0))
     match settings.device, settings.backend:
         case "cpu", None | "onnx":
-            return Onnx(built_graphs(settings), threads)
+            return Onnx(built_graphs(settings), settings.vocoder, threads)
         case device, None | "torch":
             if device == "cuda":
                 _require_gpu()
