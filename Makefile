@@ -13,7 +13,8 @@ test: serving $(VENV)/.test .venv-judges/.ready .venv-clients/.ready .venv-clust
 	@scripts/system-packages curl ffmpeg opus-tools postgresql docker-compose shellcheck
 	@command -v npm >/dev/null || scripts/system-packages nodejs npm
 	@command -v chromium >/dev/null || scripts/system-packages chromium
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	@# Two files at a time fill two cores, and torch's own threads would only spin on them.
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.test .venv-clients/.ready
 	$(BIN)/ruff check
