@@ -47,7 +47,7 @@ def test_pulses_hold_the_harmonics_and_nothing_between(hertz):
     steps = SAMPLE_RATE // STEP_SAMPLES
     pitch = torch.full((1, steps + 4), float(hertz))
     controls = torch.zeros(1, steps + 2, sum(CONTROL_WIDTHS))
-    controls[:, :, 3 * ENVELOPE_POINTS : 4 * ENVELOPE_POINTS] = -9
+    controls[:, :, 3 * ENVELOPE_POINTS : 5 * ENVELOPE_POINTS] = -9
     controls[:, :, sum(CONTROL_WIDTHS[:2]) : sum(CONTROL_WIDTHS[:3])] = -9
     second = Synthesiser().eval()(controls, pitch, running_phase(pitch), torch.arange(steps + 2)[None])
     power = torch.fft.rfft(second.flatten()).abs().square()
@@ -68,7 +68,7 @@ def library(tmp_path_factory, kokoro, settings):
 def test_training_learns_and_goes_on_from_where_it_stopped(library, tmp_path):
     def run(folder, steps):
         trainer = Trainer(untrained_student(library.recordings()), torch.device("cpu"))
-        train(trainer, Schedule(steps, batch=2, peak_rate=0.02, adversarial_from=3), library, library, folder)
+        train(trainer, Schedule(steps, batch=2, peak_rate=0.02), library, library, folder)
         return trainer
 
     batch = random_batch(library.recordings(), 4, Random(1))

@@ -23,14 +23,11 @@ VALIDATION_SENTENCES = 48
 @click.command(context_settings={"show_default": True})
 @click.option("--sentences", default=16_000, help="For the teacher to speak, of about 3.6 s each.")
 @click.option("--steps", default=120_000, help="In all. With 0, only the teacher runs.")
-@click.option("--adversarial-from", default=100_000, help="The step at which the critics join in.")
 @click.option("--batch", default=24, help="Crops of 0.8 s in each step.")
-@click.option("--rate", default=2e-3, help="The learning rate at its peak.")
+@click.option("--rate", default=7e-4, help="The learning rate at its peak. Use 2e-3 with --afresh.")
 @click.option("--afresh", is_flag=True, help="Start a new run from noise, and not from the served weights.")
 @click.option("--run", type=Path, default="build/distil", help="The folder for the checkpoint and results.")
-def main(
-    sentences: int, steps: int, adversarial_from: int, batch: int, rate: float, afresh: bool, run: Path
-) -> None:
+def main(sentences: int, steps: int, batch: int, rate: float, afresh: bool, run: Path) -> None:
     """Train the fast vocoder, on a GPU if there is one. Stop at any time, and run again to go on."""
     settings = Settings.from_environment()
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -43,13 +40,7 @@ def main(
         )
     if steps:
         student = untrained_student(training.recordings()) if afresh else load_fast_vocoder()
-        train(
-            Trainer(student, device),
-            Schedule(steps, batch, rate, adversarial_from),
-            training,
-            validation,
-            run,
-        )
+        train(Trainer(student, device), Schedule(steps, batch, rate), training, validation, run)
         console.print(f"To serve the result, copy {run / 'vocoder.pt'} over {TRAINED}.")
 
 

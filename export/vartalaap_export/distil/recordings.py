@@ -20,7 +20,10 @@ from vartalaap_export.weights import Kokoro
 # Long texts above all: the teacher spends nearly a second of each on silence.
 BREVITY = 0.35
 # Blends outside the catalogue are there for the sake of operators' own voices.
-BLEND_SHARE = 0.3
+BLEND_SHARE = 0.2
+# High voices are the harder to learn, and the voices in the API's examples are the most used.
+TURNS_BY_GENDER = {"female": 2, "male": 1}
+EXTRA_TURNS = {"saanvi": 2, "sahil": 2, "kiara": 6, "ananya": 2}
 
 
 class Recording(NamedTuple):
@@ -55,7 +58,11 @@ class Library:
 
 
 def record_into(files: Iterable[Path], teacher: Kokoro, published: Mapping[str, StyleTable]) -> None:
-    catalogue = list(read_recipes(CATALOGUE).values())
+    catalogue = [
+        recipe
+        for name, recipe in read_recipes(CATALOGUE).items()
+        for _ in range(TURNS_BY_GENDER[recipe.gender] + EXTRA_TURNS.get(name, 0))
+    ]
     for file in files:
         random = Random(seed := f"{file.parent.name} {file.stem}")
         blended = random.random() < BLEND_SHARE

@@ -13,7 +13,6 @@ from torch.overrides import TorchFunctionMode
 
 from vartalaap.files import replacing
 from vartalaap_export.distil.batches import Batch
-from vartalaap_export.distil.critics import Critics
 from vartalaap_export.distil.losses import SpectralLoss
 from vartalaap_export.kokoro.generator import HIDDEN
 from vartalaap_export.reference import has_bfloat16
@@ -23,8 +22,6 @@ from vartalaap_export.student.vocoder import FastVocoder
 WEIGHT_DECAY = 0.05
 # The width of the noise that stands in for the 8-bit acoustic model's.
 FEATURE_NOISE = 0.25
-CRITIC_RATE = 1e-3
-CRITIC_WEIGHTS = {"fooling": 0.05, "matching": 1.0}
 # The weights that are served are an average over about this many steps.
 AVERAGED_STEPS = 300
 
@@ -45,7 +42,6 @@ class Trainer:
         self.steps = 0
         self.student = student.to(device).train().requires_grad_()
         self.average = deepcopy(self.student).eval().requires_grad_(False)
-        self.critics = Critics().to(device)
         self.loss = SpectralLoss().to(device)
         inner = {
             module.weight: None
@@ -54,42 +50,32 @@ class Trainer:
         }
         others = [parameter for parameter in student.parameters() if parameter not in inner]
         self._optimisers = [
-            torch.optim.Muon(list(inner), weight_decay=WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"),
+            # The usual five iterations take a third of a CPU's step.
+            torch.optim.Muon(
+                list(inner), weight_decay=WEIGHT_DECAY, ns_steps=3, adjust_lr_fn="match_rms_adamw"
+            ),
             torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY / 5, fused=True),
         ]
-        self._critics_optimiser = torch.optim.AdamW(self.critics.parameters(), CRITIC_RATE, (0.8, 0.99))
-        self._attempt = torch.compile(self._sound_and_losses, fullgraph=True, dynamic=False)
+        self._compiled_losses = torch.compile(self._losses, fullgraph=True, dynamic=False)
 
-    def step(self, batch: Batch, rate: float, adversarial: bool) -> dict[str, float]:
+    def step(self, batch: Batch, rate: float) -> None:
         batch = batch.to(self.device)
         hidden = batch.features[:, :, :HIDDEN]
         hidden.add_(torch.rand_like(hidden) - 0.5, alpha=FEATURE_NOISE)
-        audio, losses = self._attempt(self.student, batch)
-        total = torch.stack(list(losses.values())).sum()
-        if adversarial:
-            with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
-                verdicts = self.critics(audio, batch.audio)
-            torch.autograd.backward(
-                verdicts["critics"], inputs=list(self.critics.parameters()), retain_graph=True
-            )
-            total = total + sum(weight * verdicts[name] for name, weight in CRITIC_WEIGHTS.items())
-            losses |= verdicts
-        torch.autograd.backward(total, inputs=list(self.student.parameters()))
+        torch.autograd.backward(list(self._compiled_losses(self.student, batch).values()))
         nn.utils.clip_grad_norm_(self.student.parameters(), 1.0, error_if_nonfinite=True)
-        for optimiser in self._optimisers:
-            optimiser.param_groups[0]["lr"] = rate
         with nullcontext() if self._bfloat16 else _KeepFloat32():
-            for optimiser in [*self._optimisers, self._critics_optimiser]:
+            for optimiser in self._optimisers:
+                optimiser.param_groups[0]["lr"] = rate
                 optimiser.step()
                 optimiser.zero_grad()
         self.steps += 1
         for average, parameter in zip(self.average.parameters(), self.student.parameters(), strict=True):
             average.lerp_(parameter.detach(), 1 / min(AVERAGED_STEPS, 1 + self.steps / 10))
-        return {name: loss.item() for name, loss in losses.items()}
 
     @torch.no_grad()
     def validate(self, batch: Batch) -> dict[str, float]:
-        _, losses = self._sound_and_losses(self.average, batch.to(self.device))
+        losses = self._losses(self.average, batch.to(self.device))
         return {name: loss.item() for name, loss in losses.items()}
 
     def save(self, file: Path) -> None:
@@ -102,13 +88,14 @@ class Trainer:
             part.load_state_dict(state)
 
     def _parts(self) -> list[nn.Module | torch.optim.Optimizer]:
-        return [self.student, self.average, self.critics, *self._optimisers, self._critics_optimiser]
+        return [self.student, self.average, *self._optimisers]
 
-    def _sound_and_losses(self, student: FastVocoder, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+    def _losses(self, student: FastVocoder, batch: Batch) -> dict[str, Tensor]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
             controls = student.control(batch.features, batch.condition)
         audio = student.play(controls, batch.features)
         # The last feature is the step's number, which picks the noise.
         later = F.pad(batch.features.new_full([1], NOISE_STEPS // 2), [batch.features.shape[2] - 1, 0])
         redrawn = student.play(controls.detach(), batch.features + later)
-        return audio, self.loss(audio, redrawn, batch.audio)
+        losses: dict[str, Tensor] = self.loss(audio, redrawn, batch.audio)
+        return losses

@@ -26,7 +26,6 @@ class Schedule:
     steps: int
     batch: int
     peak_rate: float
-    adversarial_from: int
 
     def rate(self, step: int) -> float:
         """Level for the first half, and then falling to a twentieth."""
@@ -52,7 +51,7 @@ def train(trainer: Trainer, schedule: Schedule, training: Library, validation: L
     unseen = random_batch(validation.recordings(), VALIDATION_CROPS, Random(0))
     for step in track(range(trainer.steps, schedule.steps), "Training", console=console):
         batch = random_batch(recordings, schedule.batch, Random(step))
-        trainer.step(batch, schedule.rate(step), adversarial=step >= schedule.adversarial_from)
+        trainer.step(batch, schedule.rate(step))
         if trainer.steps % CHECKPOINT_STEPS == 0 or trainer.steps == schedule.steps:
             seen = trainer.validate(random_batch(recordings, VALIDATION_CROPS, Random(0)))
             losses = trainer.validate(unseen) | {f"{name} seen": loss for name, loss in seen.items()}

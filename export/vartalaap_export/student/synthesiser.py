@@ -18,7 +18,12 @@ BURSTS_PER_STEP = 4
 BURST_POINTS = 24
 # The noise is a fixed loop, so that a window's sound does not depend on where it starts.
 NOISE_STEPS = 256
-CONTROL_WIDTHS = (4 * ENVELOPE_POINTS, 3 * NUMBERED_HARMONICS, BURSTS_PER_STEP * BURST_POINTS, 2)
+# Shimmer is alike over this many bins, which keeps each pulse short.
+SHIMMER_BINS = 16
+CONTROL_WIDTHS = (5 * ENVELOPE_POINTS, 3 * NUMBERED_HARMONICS, BURSTS_PER_STEP * BURST_POINTS, 4)
+
+# Real and imaginary parts, as ONNX has no complex numbers.
+Complex = tuple[Tensor, Tensor]
 
 
 class Synthesiser(nn.Module):
@@ -29,6 +34,7 @@ class Synthesiser(nn.Module):
     to_burst_bins: Tensor
     noise: Tensor
     burst_noise: Tensor
+    shimmer: Tensor
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,6 +47,7 @@ class Synthesiser(nn.Module):
             "to_burst_bins": _interpolation(BURST_POINTS, self.burst_frames.bins),
             "noise": _noise_loop(self.frames, seeded),
             "burst_noise": _noise_loop(self.burst_frames, seeded),
+            "shimmer": _shimmer_loop(self.frames.bins, seeded),
         }
         for name, buffer in buffers.items():
             self.register_buffer(name, buffer, persistent=False)
@@ -48,7 +55,7 @@ class Synthesiser(nn.Module):
     def forward(self, controls: Tensor, pitch: Tensor, phase: Tensor, step_numbers: Tensor) -> Tensor:
         """Samples as (batch, steps, samples). `pitch` and `phase` are (batch, steps)."""
         envelopes, numbered, bursts, pulsing = torch.split(controls, list(CONTROL_WIDTHS), dim=2)
-        *voice, hiss = (part @ self.to_bins for part in torch.split(envelopes, ENVELOPE_POINTS, dim=2))
+        *voice, hiss, shimmer = (part @ self.to_bins for part in torch.split(envelopes, ENVELOPE_POINTS, 2))
         cycles = cycles_by_sample(pitch[:, None], phase[:, None])[:, 0]
         angles = 2 * math.pi * (cycles - cycles.round())
         voiced = (pitch > VOICED_HZ)[:, :, None].to(pitch.dtype)
@@ -64,12 +71,14 @@ class Synthesiser(nn.Module):
         pulses = self.frames.analyse(_pulse_train(angles, pitch) * voiced)
         places = step_numbers.long() % NOISE_STEPS
         noise = F.embedding(places, self.noise) * _twice(_gain(hiss))
-        sound = self.frames.synthesise(_filtered(pulses, _gain(level), 1 + real, imaginary) + noise)
+        # The teacher's upper harmonics are sharp in time and in frequency, but their phases wander.
+        wander, aside = (part * _gain(shimmer) for part in _parts(F.embedding(places, self.shimmer)))
+        response = _product(_direction(1 + real, imaginary), (_gain(level) + wander, aside))
+        sound = self.frames.synthesise(torch.cat(_product(_parts(pulses), response), dim=2) + noise)
 
         # Breath comes in puffs, in time with the pulses.
-        along, across = torch.split(trim(pulsing, 1).tanh() * trim(voiced, 2), 1, dim=2)
-        puffs = 1 + along * trim(angles, 2).cos() + across * trim(angles, 2).sin()
-        return sound + self._bursts(bursts, places) * puffs
+        shape = 2 * (trim(pulsing, 1) / 2).tanh() * trim(voiced, 2)
+        return sound + self._bursts(bursts, places) * _puffs(trim(angles, 2), shape)
 
     def _bursts(self, controls: Tensor, places: Tensor) -> Tensor:
         batch = controls.shape[0]
@@ -86,12 +95,26 @@ def _pulse_train(angles: Tensor, pitch: Tensor) -> Tensor:
     return (((2 * count + 1) * half).sin() / half.sin() - 1) / (2 * count).sqrt()
 
 
-def _filtered(spectra: Tensor, gain: Tensor, real: Tensor, imaginary: Tensor) -> Tensor:
-    """The filter's phase is a direction, which unlike an angle has no jump to learn."""
-    scale = gain / (real * real + imaginary * imaginary + 0.01).sqrt()
-    real, imaginary = real * scale, imaginary * scale
-    a, b = torch.split(spectra, spectra.shape[2] // 2, dim=2)
-    return torch.cat([a * real - b * imaginary, a * imaginary + b * real], dim=2)
+def _puffs(angles: Tensor, shape: Tensor) -> Tensor:
+    """A gain whose logarithm has two harmonics of the pitch."""
+    a, b, c, d = torch.split(shape, 1, dim=2)
+    cosine, sine = angles.cos(), angles.sin()
+    return (cosine * (a + c * cosine + d * sine) + b * sine).exp()
+
+
+def _parts(spectra: Tensor) -> Complex:
+    real, imaginary = torch.split(spectra, spectra.shape[2] // 2, dim=2)
+    return real, imaginary
+
+
+def _product(x: Complex, y: Complex) -> Complex:
+    return x[0] * y[0] - x[1] * y[1], x[0] * y[1] + x[1] * y[0]
+
+
+def _direction(real: Tensor, imaginary: Tensor) -> Complex:
+    """A filter's phase is given as a direction, which unlike an angle has no jump to learn."""
+    length = (real * real + imaginary * imaginary + 0.01).sqrt()
+    return real / length, imaginary / length
 
 
 def _gain(control: Tensor) -> Tensor:
@@ -114,3 +137,10 @@ def _noise_loop(frames: Frames, seeded: torch.Generator) -> Tensor:
     """The spectra of white noise, a row for each step."""
     noise = torch.randn(1, NOISE_STEPS * STEP_SAMPLES // frames.hop, frames.hop, generator=seeded)
     return frames.analyse(torch.cat([noise, noise[:, : frames.overlap - 1]], dim=1)).reshape(NOISE_STEPS, -1)
+
+
+def _shimmer_loop(bins: int, seeded: torch.Generator) -> Tensor:
+    """Random complex gains that are smooth across frequency, a row for each step."""
+    kernel = torch.hann_window(2 * SHIMMER_BINS)
+    white = torch.randn(2 * NOISE_STEPS, 1, bins + len(kernel) - 1, generator=seeded)
+    return F.conv1d(white, (kernel / kernel.norm())[None, None]).reshape(NOISE_STEPS, -1)
