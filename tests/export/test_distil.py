@@ -7,11 +7,13 @@ import torch
 from hypothesis import given
 from hypothesis import settings as property_settings
 from hypothesis import strategies as st
+from torch.nn import functional as F
 
 from vartalaap.voices.catalogue import PUBLISHED
 from vartalaap.voices.published import load_published
 from vartalaap_engine.contract import SAMPLE_RATE, STEP_SAMPLES
 from vartalaap_export.distil.batches import random_batch
+from vartalaap_export.distil.losses import SpectralLoss
 from vartalaap_export.distil.recordings import Library, record_into
 from vartalaap_export.distil.trainer import Trainer
 from vartalaap_export.distil.training import Schedule, train, untrained_student
@@ -41,19 +43,49 @@ def test_the_served_transforms_are_those_of_training(hop, overlap):
     torch.testing.assert_close(served.synthesise(spectra), trained.synthesise(spectra))
 
 
-@quick
-@given(hertz=st.integers(60, 600))
-def test_pulses_hold_the_harmonics_and_nothing_between(hertz):
+def a_second_of_pulses(hertz, level=0, shimmer=-9):
+    """With no noise."""
     steps = SAMPLE_RATE // STEP_SAMPLES
     pitch = torch.full((1, steps + 4), float(hertz))
     controls = torch.zeros(1, steps + 2, sum(CONTROL_WIDTHS))
-    controls[:, :, 3 * ENVELOPE_POINTS : 5 * ENVELOPE_POINTS] = -9
+    for envelope, value in {0: level, 3: -9, 4: shimmer}.items():
+        controls[:, :, envelope * ENVELOPE_POINTS : (envelope + 1) * ENVELOPE_POINTS] = value
     controls[:, :, sum(CONTROL_WIDTHS[:2]) : sum(CONTROL_WIDTHS[:3])] = -9
-    second = Synthesiser().eval()(controls, pitch, running_phase(pitch), torch.arange(steps + 2)[None])
-    power = torch.fft.rfft(second.flatten()).abs().square()
+    return (
+        Synthesiser().eval()(controls, pitch, running_phase(pitch), torch.arange(steps + 2)[None]).flatten()
+    )
+
+
+@quick
+@given(hertz=st.integers(60, 600))
+def test_pulses_hold_the_harmonics_and_nothing_between(hertz):
+    power = torch.fft.rfft(a_second_of_pulses(hertz)).abs().square()
     harmonics = power[hertz:11_000:hertz]
     assert harmonics.min() > 0.99 * harmonics.max()
     assert power[::hertz].sum() > 0.9999 * power.sum()
+
+
+@quick
+@given(hertz=st.integers(80, 160))
+def test_shimmer_is_random_but_keeps_to_the_pulses(hertz):
+    shimmer, steady = a_second_of_pulses(hertz, level=-9, shimmer=0), a_second_of_pulses(hertz)
+    power = torch.fft.rfft(shimmer).abs().square()
+    assert power[::hertz].sum() < 0.1 * power.sum()
+    # Within 1.5 ms, which is under half of all the time.
+    near_a_pulse = F.max_pool1d(steady[None], 73, 1, 36)[0] > steady.max() / 2
+    assert shimmer[near_a_pulse].square().sum() > 0.9 * shimmer.square().sum() > 0
+
+
+def test_shimmer_needs_a_voice():
+    assert a_second_of_pulses(0, shimmer=0).abs().max() < 1e-6
+
+
+def test_the_contrast_loss_minds_blurred_pulses_and_not_late_ones():
+    pulses = a_second_of_pulses(160)[None]
+    spectrum, seeded = torch.fft.rfft(pulses), torch.Generator().manual_seed(0)
+    blurred = torch.fft.irfft(spectrum * (7j * torch.rand(spectrum.shape, generator=seeded)).exp())
+    late, dull = (SpectralLoss()(each, each, pulses)["contrast"] for each in (pulses.roll(72), blurred))
+    assert late < dull / 5
 
 
 @pytest.fixture(scope="module")

@@ -33,15 +33,15 @@ class SpectralLoss(nn.Module):
     def forward(self, audio: Tensor, redrawn: Tensor, target: Tensor) -> dict[str, Tensor]:
         mel = fine = locked = contrast = audio.new_zeros(())
         for (window, _), filters in zip(RESOLUTIONS, self.buffers(), strict=True):
-            ours, again, theirs = (short_time_spectra(each, window) for each in (audio, redrawn, target))
-            powers = [power(parts) for parts in (ours, again, theirs)]
+            ours, again, theirs = (_short_time_spectra(each, window) for each in (audio, redrawn, target))
+            powers = [_power(parts) for parts in (ours, again, theirs)]
             mel = mel + _energy_distance(*((each @ filters).log() / 2 for each in powers))
             fine = fine + _energy_distance(*(each.sqrt().sqrt() for each in powers))
             if patch := CONTRAST_PATCHES.get(window):
                 contrast = contrast + _energy_distance(*(_contrast(each, patch) for each in powers))
             if window == LOCKED_WINDOW:
                 bins = window * LOCKED_HZ // SAMPLE_RATE
-                locked = (compressed(ours[:, :, :bins]) - compressed(theirs[:, :, :bins])).abs().mean()
+                locked = (_compressed(ours[:, :, :bins]) - _compressed(theirs[:, :, :bins])).abs().mean()
         count = len(RESOLUTIONS)
         return {
             "mel": mel / count,
@@ -51,19 +51,19 @@ class SpectralLoss(nn.Module):
         }
 
 
-def short_time_spectra(audio: Tensor, window: int) -> Tensor:
+def _short_time_spectra(audio: Tensor, window: int) -> Tensor:
     """(batch, frames, bins, 2), scaled so that white noise keeps its power."""
     taper = torch.hann_window(window, device=audio.device) * (3 * window / 8) ** -0.5
     return torch.view_as_real(torch.fft.rfft(audio.unfold(1, window, window // 2) * taper))
 
 
-def power(parts: Tensor) -> Tensor:
+def _power(parts: Tensor) -> Tensor:
     return parts[..., 0].square() + parts[..., 1].square() + SILENT_POWER
 
 
-def compressed(parts: Tensor) -> Tensor:
+def _compressed(parts: Tensor) -> Tensor:
     """The same phase, at the square root of the magnitude."""
-    return parts * (power(parts) + 1e-7).sqrt().rsqrt()[..., None]
+    return parts * (_power(parts) + 1e-7).sqrt().rsqrt()[..., None]
 
 
 def _contrast(powers: Tensor, patch: tuple[int, int]) -> Tensor:
