@@ -72,7 +72,8 @@ class Synthesiser(nn.Module):
         places = step_numbers.long() % NOISE_STEPS
         noise = F.embedding(places, self.noise) * _twice(_gain(hiss))
         # The teacher's upper harmonics are sharp in time and in frequency, but their phases wander.
-        wander, aside = (part * _gain(shimmer) for part in _parts(F.embedding(places, self.shimmer)))
+        depth = _gain(shimmer)
+        wander, aside = (part * depth for part in _parts(F.embedding(places, self.shimmer)))
         response = _product(_direction(1 + real, imaginary), (_gain(level) + wander, aside))
         sound = self.frames.synthesise(torch.cat(_product(_parts(pulses), response), dim=2) + noise)
 
