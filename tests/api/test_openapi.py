@@ -19,7 +19,7 @@ def test_no_input_yields_a_500_or_an_undocumented_answer(scripted, tmp_path, mon
         "--checks",
         CHECKS,
         "--max-examples",
-        "40",
+        "75",
         "--seed",
         "1",
         "--phases",
