@@ -15,12 +15,14 @@ MAX_PIPELINED = 128
 MAX_FRAGMENTS = 8192
 # The kernel would hold 4 MB for each client that does not read, out of a pool that all connections share.
 KERNEL_UNSENT_BYTES = 1 << 17
+# Linux's number for the option, which conda-forge's Python has no name for.
+TCP_NOTSENT_LOWAT = 25
 
 
 def bound_sending(listener: socket.socket) -> None:
     """Has the kernel drop clients that take nothing or have vanished. Connections inherit these options."""
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(IDLE_SECONDS * 1000))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES)
+    listener.setsockopt(socket.IPPROTO_TCP, TCP_NOTSENT_LOWAT, KERNEL_UNSENT_BYTES)
 
 
 def http_on_a_wire(lobby: Lobby, **uvicorns: Any) -> Wire:
