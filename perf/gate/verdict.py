@@ -2,15 +2,15 @@
 
 import json
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
 from joblib import Memory
 from matplotlib import pyplot
 
+from perf.gate.pairs import FIRST_SENTENCES, FURTHEST_VOICES, Pair
 from perf.judges.clip import RATE, Clip, read_clip, trim
 from perf.judges.errors import error_rate
 from perf.judges.naturalness import Naturalness
@@ -19,77 +19,104 @@ from perf.judges.transcriber import Transcriber
 from perf.quality.plan import Figure
 
 DRAWN = 4
+# Whisper is slow, so in English, where it hardly errs, it hears only every third sentence.
+TRANSCRIBED_EVERY = {"hi": 1, "en": 3}
+
+# The judges are slow, and most clips are as they were in the last run.
+remembered = Memory("build/gate/judged", verbose=0).cache
+naturalness, transcriber = cache(Naturalness), cache(Transcriber)
 
 
-class Pair(NamedTuple):
-    voice: str
-    language: str
-    said: str
-    ours: Clip
-    teachers: Clip
+@remembered
+def _score(clip: Clip) -> float:
+    return naturalness()(clip)
 
 
-def check_naturalness(by_voice: dict[str, list[Pair]], picture: Path) -> Iterator[Figure]:
-    judge = Naturalness()
-    scores = {
-        voice: [(judge(pair.teachers), judge(pair.ours)) for pair in pairs]
-        for voice, pairs in by_voice.items()
+@remembered
+def _hear(clips: list[Clip], tongue: str) -> list[str]:
+    return transcriber()(clips, tongue)
+
+
+def _clips(pair: Pair) -> tuple[Clip, Clip]:
+    return read_clip(Path(pair.ours)), read_clip(Path(pair.teachers))
+
+
+def _by_voice(pairs: list[Pair]) -> dict[str, list[Pair]]:
+    return {voice: [pair for pair in pairs if pair.voice == voice] for voice, *_ in pairs}
+
+
+def naturalness_gaps(pairs: list[Pair]) -> dict[str, float]:
+    """By voice, the widest first."""
+    gaps = {
+        voice: fmean(_score(teachers) - _score(ours) for ours, teachers in map(_clips, own))
+        for voice, own in _by_voice(pairs).items()
     }
-    gaps = {voice: fmean(teachers - ours for teachers, ours in both) for voice, both in scores.items()}
-    teachers = fmean(score for both in scores.values() for score, _ in both)
-    worst = sorted(gaps, key=gaps.__getitem__, reverse=True)[:DRAWN]
-    yield Figure(f"Distill-MOS under the teacher's {teachers:.2f}, mean", fmean(gaps.values()), most=0.15)
-    yield Figure(f"Distill-MOS under the teacher's, worst ({worst[0]})", gaps[worst[0]], most=0.3)
-    _draw([by_voice[voice][1] for voice in worst], picture)
+    return dict(sorted(gaps.items(), key=lambda item: -item[1]))
 
 
-def check_identity(by_voice: dict[str, list[Pair]]) -> Iterator[Figure]:
+def check_naturalness(first: list[Pair], pairs: list[Pair], picture: Path) -> Iterator[Figure]:
+    # The later sentences were chosen by the first ones' scores, and would flatter the mean.
+    teachers, mean = fmean(_score(_clips(pair)[1]) for pair in first), fmean(naturalness_gaps(first).values())
+    yield Figure(f"Distill-MOS under the teacher's {teachers:.2f}, mean", mean, most=0.15)
+    worst = list(naturalness_gaps(pairs).items())[:DRAWN]
+    yield Figure(f"Distill-MOS under the teacher's, worst ({worst[0][0]})", worst[0][1], most=0.3)
+    _draw([_by_voice(pairs)[voice][3] for voice, _ in worst], picture)
+
+
+def check_identity(pairs: list[Pair]) -> Iterator[Figure]:
     encoder, gaps = SpeakerEncoder(), {}
-    for voice, pairs in by_voice.items():
-        ours, teachers = [encoder(pair.ours) for pair in pairs], [encoder(pair.teachers) for pair in pairs]
+    for voice, own in _by_voice(pairs).items():
+        ours, teachers = (list(map(encoder, side)) for side in zip(*map(_clips, own), strict=True))
         gaps[voice] = similarity(teachers, teachers) - similarity(ours, teachers)
     worst = max(gaps, key=gaps.__getitem__)
     yield Figure("Similarity under the teacher's to itself, mean", fmean(gaps.values()), most=0.03)
     yield Figure(f"Similarity under the teacher's to itself, worst ({worst})", gaps[worst], most=0.03)
 
 
-def check_clarity(pairs: list[Pair], memory: Memory) -> Iterator[Figure]:
+def _error_percent(pairs: list[Pair], side: int, tongue: str) -> float:
+    """Whisper hears a voice at a time, so that a change to one does not cost the others' transcripts."""
+    said, heard = [], []
+    for own in _by_voice(pairs).values():
+        said += [pair.said for pair in own]
+        heard += _hear([_clips(pair)[side] for pair in own], tongue)
+    return 100 * error_rate(said, heard, tongue)
+
+
+def check_clarity(pairs: list[Pair]) -> Iterator[Figure]:
     for language in dict.fromkeys(pair.language for pair in pairs):
-        _, _, said, *sides = zip(*(pair for pair in pairs if pair.language == language), strict=True)
         tongue = language.partition("-")[0]
-        ours, teachers = (100 * error_rate(said, memory.cache(_hear)(side, tongue), tongue) for side in sides)
+        heard = [
+            each
+            for each in pairs
+            if each.language == language and not each.number % TRANSCRIBED_EVERY[tongue]
+        ]
+        ours, teachers = (_error_percent(heard, side, tongue) for side in range(2))
         yield Figure(f"{language} errors over the teacher's {teachers:.1f}%, points", ours - teachers, most=1)
-
-
-def _hear(clips: list[Clip], tongue: str) -> list[str]:
-    return Transcriber()(clips, tongue)
 
 
 def _draw(pairs: list[Pair], picture: Path) -> None:
     figure, rows = pyplot.subplots(len(pairs), 2, figsize=(18, 3.5 * len(pairs)), layout="constrained")
     for pair, row in zip(pairs, rows, strict=True):
-        for axes, side in zip(row, ("teachers", "ours"), strict=True):
-            clip = trim(getattr(pair, side))[: 2 * RATE] + 1e-7
+        for axes, side, whole in zip(row, ("ours", "the teacher's"), _clips(pair), strict=True):
+            clip = trim(whole)[: 2 * RATE] + 1e-7
             axes.specgram(clip, NFFT=768, noverlap=688, Fs=RATE, vmin=-125, vmax=-40, cmap="magma")
             axes.set(title=f"{pair.voice}, {side}", ylim=(0, 8000))
     figure.savefig(picture, dpi=90)
 
 
 def main() -> None:
-    manifest = Path(sys.argv[1])
-    pairs = [
-        Pair(*labels, read_clip(ours), read_clip(teachers))
-        for *labels, ours, teachers in json.loads(manifest.read_text())
-    ]
-    by_voice = defaultdict(list)
-    for pair in pairs:
-        by_voice[pair.voice].append(pair)
+    manifest, task = Path(sys.argv[1]), sys.argv[2]
+    pairs = [Pair(*fields) for fields in json.loads(manifest.read_text())]
+    first = [pair for pair in pairs if pair.number < FIRST_SENTENCES]
+    if task == "furthest":
+        print(*list(naturalness_gaps(first))[:FURTHEST_VOICES])
+        return
     checks = [
-        check_naturalness(by_voice, picture := manifest.with_name("worst.png")),
-        check_identity(by_voice),
+        check_naturalness(first, pairs, picture := manifest.with_name("worst.png")),
+        check_identity(first),
     ]
-    if "--quick" not in sys.argv:
-        checks.append(check_clarity(pairs, Memory(manifest.parents[1] / "heard", verbose=0)))
+    if task == "all":
+        checks.append(check_clarity(first))
     met = True
     for check in checks:
         for figure in check:
