@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from random import Random
+from string import ascii_uppercase
 
 import numpy as np
 import regex
@@ -17,6 +18,7 @@ from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.text.words import Language
 from vartalaap.voices.catalogue import Recipe, StyleTable
 from vartalaap.voices.expressions import EXPRESSIONS, NEUTRAL, Expression
+from vartalaap.voices.voice import Voice
 from vartalaap_export.reference import Sentence, features_for, speak_whole
 from vartalaap_export.weights import Kokoro
 
@@ -31,6 +33,11 @@ class Prompt:
     style: NDArray[np.float32]
     speed: float
     expression: Expression
+
+    @classmethod
+    def of(cls, text: str, voice: Voice, expression: Expression = NEUTRAL, speed: float = 1) -> "Prompt":
+        ids = _longest_chunk(text, voice.recipe.language)
+        return cls(text, ids, voice.table[len(ids) - 1], speed, expression)
 
     def features(self, model: Kokoro) -> Tensor:
         semitones, pitch_range = self.expression.semitones, self.expression.pitch_range
@@ -58,11 +65,12 @@ def random_prompt(
     """At a `brevity` of 1, half the texts have under the square root of `most_words`. Above it, more do."""
     random = Random(seed := f"{seed} {recipe.language} {recipe.timbre} {recipe.prosody}")
     count = int((most_words + 1) ** (random.random() ** brevity))
-    chunks = prepare(_random_text(random, recipe.language, count), recipe.language).chunks
-    ids = phoneme_ids(max((chunk.phonemes for chunk in chunks), key=len))
+    ids = _longest_chunk(_random_text(random, recipe.language, count), recipe.language)
     expression = random.choice(list(EXPRESSIONS.values())) if random.random() < 0.15 else NEUTRAL
     speed = 2 ** random.triangular(-1, 1) if random.random() < 0.25 else 1.0
-    return Prompt(seed, ids, recipe.style_table(published)[len(ids) - 1], speed * expression.pace, expression)
+    return Prompt(
+        seed, ids, recipe.style_table(published)[len(ids) - 1].copy(), speed * expression.pace, expression
+    )
 
 
 def random_recipe(random: Random, published: Sequence[str]) -> Recipe:
@@ -77,6 +85,10 @@ def random_recipe(random: Random, published: Sequence[str]) -> Recipe:
     return Recipe(language, "female" if gender == "f" else "male", "", prosody | lenders, prosody)
 
 
+def _longest_chunk(text: str, language: Language) -> list[int]:
+    return phoneme_ids(max((chunk.phonemes for chunk in prepare(text, language).chunks), key=len))
+
+
 def _random_text(random: Random, language: Language, count: int) -> str:
     words = [_random_word(random, language) + ("," if random.random() < 0.07 else "") for _ in range(count)]
     return " ".join(words).rstrip(",") + random.choice([".", ".", ".", ".", "?", "?", "!", ",", ""])
@@ -84,7 +96,11 @@ def _random_text(random: Random, language: Language, count: int) -> str:
 
 def _random_word(random: Random, language: Language) -> str:
     if random.random() < 0.03:
-        return str(random.randrange(10 ** random.randint(1, 4)))
+        # A count, an amount, a code, a time, or letters to spell out.
+        number = random.randrange(10 ** random.randint(1, 4))
+        time = f"{random.randint(1, 12)}:{random.randrange(60):02} pm"
+        letters = "".join(random.choices(ascii_uppercase, k=3))
+        return random.choice([f"{number}", f"{number}", f"₹{number}", f"OTP {number:04}", time, letters])
     words, weights = _common_words("hi" if language == "hi-IN" and random.random() < 0.85 else "en")
     return random.choices(words, cum_weights=weights)[0]
 

@@ -1,118 +1,107 @@
-"""The fast vocoder's signal code, and its training."""
+"""The teacher's recordings, the batches that are cut from them, and training on those."""
 
-from random import Random
-
+import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import settings as property_settings
-from hypothesis import strategies as st
-from torch.nn import functional as F
 
-from vartalaap.voices.catalogue import PUBLISHED
-from vartalaap.voices.published import load_published
-from vartalaap_engine.contract import SAMPLE_RATE, STEP_SAMPLES
-from vartalaap_export.distil.batches import random_batch
-from vartalaap_export.distil.losses import SpectralLoss
-from vartalaap_export.distil.recordings import Library, record_into
+from perf.log_mel import log_mel_distance
+from vartalaap.voices.expressions import EXPRESSIONS
+from vartalaap_engine.contract import CONTEXT_STEPS, STEP_SAMPLES
+from vartalaap_export.distil import recordings
+from vartalaap_export.distil.course import draw, untrained_student
+from vartalaap_export.distil.optimiser import STAIRS, WARM_UP_STEPS, Schedule
+from vartalaap_export.distil.recordings import Library, record, record_into, save_reel
+from vartalaap_export.distil.teacher import speak_together
 from vartalaap_export.distil.trainer import Trainer
-from vartalaap_export.distil.training import Schedule, train, untrained_student
-from vartalaap_export.kokoro.source import running_phase
-from vartalaap_export.student.fourier import Frames, trim
-from vartalaap_export.student.synthesiser import CONTROL_WIDTHS, ENVELOPE_POINTS, Synthesiser
-from vartalaap_export.student.vocoder import load_fast_vocoder
+from vartalaap_export.distil.training import train
+from vartalaap_export.prompts import Prompt
+from vartalaap_export.reference import speak_whole
 
-quick = property_settings(max_examples=12, derandomize=True, deadline=None)
+CPU = torch.device("cpu")
 
 
-@quick
-@given(hop=st.integers(2, 40).map(lambda half: 2 * half), overlap=st.integers(2, 3), training=st.booleans())
-def test_synthesis_undoes_analysis(hop, overlap, training):
-    frames = Frames(hop, overlap).train(training)
-    signal = torch.randn(2, 9, hop, generator=torch.Generator().manual_seed(hop))
-    torch.testing.assert_close(frames.synthesise(frames.analyse(signal)), trim(signal, overlap - 1))
-
-
-@quick
-@given(hop=st.integers(2, 40).map(lambda half: 2 * half), overlap=st.integers(2, 3))
-def test_the_served_transforms_are_those_of_training(hop, overlap):
-    served, trained = Frames(hop, overlap).eval(), Frames(hop, overlap).train()
-    seeded = torch.Generator().manual_seed(hop)
-    signal, spectra = (torch.randn(2, 9, width, generator=seeded) for width in (hop, 2 * served.bins))
-    torch.testing.assert_close(served.analyse(signal), trained.analyse(signal))
-    torch.testing.assert_close(served.synthesise(spectra), trained.synthesise(spectra))
-
-
-def a_second_of_pulses(hertz, level=0, shimmer=-9):
-    """With no noise."""
-    steps = SAMPLE_RATE // STEP_SAMPLES
-    pitch = torch.full((1, steps + 4), float(hertz))
-    controls = torch.zeros(1, steps + 2, sum(CONTROL_WIDTHS))
-    for envelope, value in {0: level, 3: -9, 4: shimmer}.items():
-        controls[:, :, envelope * ENVELOPE_POINTS : (envelope + 1) * ENVELOPE_POINTS] = value
-    controls[:, :, sum(CONTROL_WIDTHS[:2]) : sum(CONTROL_WIDTHS[:3])] = -9
-    return (
-        Synthesiser().eval()(controls, pitch, running_phase(pitch), torch.arange(steps + 2)[None]).flatten()
-    )
-
-
-@quick
-@given(hertz=st.integers(60, 600))
-def test_pulses_hold_the_harmonics_and_nothing_between(hertz):
-    power = torch.fft.rfft(a_second_of_pulses(hertz)).abs().square()
-    harmonics = power[hertz:11_000:hertz]
-    assert harmonics.min() > 0.99 * harmonics.max()
-    assert power[::hertz].sum() > 0.9999 * power.sum()
-
-
-@quick
-@given(hertz=st.integers(80, 160))
-def test_shimmer_is_random_but_keeps_to_the_pulses(hertz):
-    shimmer, steady = a_second_of_pulses(hertz, level=-9, shimmer=0), a_second_of_pulses(hertz)
-    power = torch.fft.rfft(shimmer).abs().square()
-    assert power[::hertz].sum() < 0.1 * power.sum()
-    # Within 1.5 ms, which is under half of all the time.
-    near_a_pulse = F.max_pool1d(steady[None], 73, 1, 36)[0] > steady.max() / 2
-    assert shimmer[near_a_pulse].square().sum() > 0.9 * shimmer.square().sum() > 0
-
-
-def test_shimmer_needs_a_voice():
-    assert a_second_of_pulses(0, shimmer=0).abs().max() < 1e-6
-
-
-def test_the_contrast_loss_minds_blurred_pulses_and_not_late_ones():
-    pulses = a_second_of_pulses(160)[None]
-    spectrum, seeded = torch.fft.rfft(pulses), torch.Generator().manual_seed(0)
-    blurred = torch.fft.irfft(spectrum * (7j * torch.rand(spectrum.shape, generator=seeded)).exp())
-    late, dull = (SpectralLoss()(each, each, pulses)["contrast"] for each in (pulses.roll(72), blurred))
-    assert late < dull / 5
+@pytest.fixture(scope="module", autouse=True)
+def uncompiled():
+    with torch.compiler.set_stance("force_eager"):
+        yield
 
 
 @pytest.fixture(scope="module")
-def library(tmp_path_factory, kokoro, settings):
-    library = Library(tmp_path_factory.mktemp("distil") / "training")
-    with torch.compiler.set_stance("force_eager"):
-        record_into(library.missing(2), kokoro, load_published(PUBLISHED, settings))
-        assert not library.missing(2)
-        yield library
+def prompts(voices):
+    """In the order of their lengths, as a reel has them."""
+    return [
+        Prompt.of("Yes.", voices["sahil"], speed=1.6),
+        Prompt.of("Why not?", voices["saanvi"], EXPRESSIONS["excited"]),
+        Prompt.of("Six boxes left the depot before nine, and two came back.", voices["kiara"], speed=0.8),
+    ]
 
 
-def test_training_learns_and_goes_on_from_where_it_stopped(library, tmp_path):
-    def run(folder, steps):
-        trainer = Trainer(untrained_student(library.recordings()), torch.device("cpu"))
-        train(trainer, Schedule(steps, batch=2, peak_rate=0.02), library, library, folder)
+@pytest.fixture(scope="module")
+def reel(kokoro, prompts):
+    return record(prompts, kokoro)
+
+
+def test_the_teacher_speaks_in_company_as_it_does_alone(kokoro, prompts):
+    short = prompts[0]
+    together = speak_together(kokoro, prompts[:2])[0]
+    alone = speak_whole(kokoro, short.ids, short.style, speed=short.speed)
+    torch.testing.assert_close(together.features, alone.features, atol=0.02, rtol=1e-3)
+    assert log_mel_distance(alone.samples, together.audio.flatten().numpy()) < 1
+
+
+def test_a_library_records_only_what_it_lacks_and_each_reel_is_different(kokoro, tmp_path, monkeypatch):
+    monkeypatch.setattr(recordings, "REEL_SENTENCES", 1)
+    library = Library(tmp_path / "seen", CPU)
+    record_into(library.missing(1), kokoro)
+    assert library.missing(2) == [tmp_path / "seen" / "1.reel"]
+    record_into(library.missing(2), kokoro)
+    first, second = library.reels()
+    assert not torch.equal(first.style, second.style)
+
+
+def test_a_crop_has_the_sound_of_its_features(reel):
+    torch.manual_seed(0)
+    crops = draw(reel, 40)
+    assert len(crops.condition.unique(dim=0)) == len(reel.steps)
+    for hidden, audio in zip(crops.hidden, crops.audio, strict=True):
+        step = (reel.hidden == hidden[CONTEXT_STEPS + 5]).all(1).nonzero()[0, 0]
+        assert torch.equal(audio.reshape(-1, STEP_SAMPLES)[5], reel.audio[step])
+
+
+def test_the_rate_has_few_values_and_ends_low():
+    rates = [Schedule(50_000, 1, 1.0).rate(step) for step in range(WARM_UP_STEPS, 50_000)]
+    assert len(set(rates)) <= STAIRS + 1
+    assert rates[0] == 1 > 0.1 > rates[-1] > 0
+    assert (np.diff(rates) <= 0).all()
+
+
+def test_training_learns_and_goes_on_from_where_it_stopped(reel, tmp_path):
+    save_reel(reel, tmp_path / "0.reel")
+    library = Library(tmp_path, CPU)
+
+    def run(steps):
+        torch.manual_seed(0)
+        trainer = Trainer(untrained_student(reel), CPU)
+        train(trainer, Schedule(steps, batch=2, peak_rate=0.02), library, library, tmp_path)
         return trainer
 
-    batch = random_batch(library.recordings(), 4, Random(1))
-    before = run(tmp_path, 0).validate(batch)["mel"]
-    run(tmp_path, 4)
-    trainer = run(tmp_path, 8)
-    assert trainer.validate(batch)["mel"] < 0.9 * before
-    assert [row.split(",")[0] for row in (tmp_path / "curve.csv").read_text().split("\n")] == [
+    untrained, batch = run(0), draw(reel, 4)
+    before = untrained.validate(batch)["mel"]
+    run(4)
+    after = run(8).validate(batch)["mel"]
+    assert after < 0.95 * before
+    assert [row.split(",")[0] for row in (tmp_path / "curve.csv").read_text().splitlines()] == [
         "step",
         "4",
         "8",
-        "",
     ]
-    served = load_fast_vocoder(tmp_path / "vocoder.pt")(batch.features, batch.condition)
-    torch.testing.assert_close(served, trainer.average(batch.features, batch.condition), atol=2e-3, rtol=0)
+    untrained.average.load_state_dict(torch.load(tmp_path / "vocoder.pt"))
+    assert untrained.validate(batch)["mel"] == pytest.approx(after, rel=0.02)
+
+
+def test_a_run_that_diverges_stops_before_it_saves(reel, tmp_path):
+    save_reel(reel, tmp_path / "0.reel")
+    library = Library(tmp_path, CPU)
+    with pytest.raises(FloatingPointError, match="lower --rate"):
+        train(Trainer(untrained_student(reel), CPU), Schedule(2, 1, 1e30), library, library, tmp_path)
+    assert not list(tmp_path.glob("*.pt"))

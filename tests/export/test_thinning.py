@@ -5,8 +5,6 @@ import torch
 from torch import nn
 from torch.nn import functional as F
 
-from vartalaap.text.script import prepare
-from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.voices.expressions import EXPRESSIONS, NEUTRAL
 from vartalaap_export.fit.bottlenecks import Moments, best_bottleneck, fit_bottlenecks
 from vartalaap_export.kokoro.generator import HIDDEN
@@ -18,11 +16,6 @@ from vartalaap_export.thinning import Bottleneck, Thin, large_layers
 @pytest.fixture(autouse=True)
 def seeded():
     torch.manual_seed(0)
-
-
-def prompt(voice, text, expression=NEUTRAL, speed=1):
-    ids = phoneme_ids(max((chunk.phonemes for chunk in prepare(text, voice.recipe.language).chunks), key=len))
-    return Prompt("", ids, voice.table[len(ids) - 1], speed, expression)
 
 
 @pytest.mark.parametrize("layer", [nn.Linear(6, 8), nn.Linear(6, 8, bias=False), Convolution(6, 8, 3)])
@@ -51,7 +44,7 @@ def test_quiet_channels_that_are_heard_outlast_loud_ones_that_are_not():
 
 
 def test_a_fit_reaches_every_large_layer_and_leaves_the_model_as_it_was(kokoro, voices):
-    short = prompt(voices["kiara"], "Yes.")
+    short = Prompt.of("Yes.", voices["kiara"])
     assert fit_bottlenecks(kokoro, [short]).keys() == large_layers(kokoro.frames).keys()
     assert not short.features(kokoro).requires_grad
 
@@ -69,7 +62,7 @@ def test_the_served_bottlenecks_keep_the_features_and_the_pitch(
     kokoro, thin_kokoro, voices, voice, text, expression, speed
 ):
     whole, thin = (
-        prompt(voices[voice], text, expression, speed).features(model) for model in (kokoro, thin_kokoro)
+        Prompt.of(text, voices[voice], expression, speed).features(model) for model in (kokoro, thin_kokoro)
     )
     exact, lean = (F.leaky_relu(features[:, :HIDDEN], 0.1) for features in (whole, thin))
     assert 0 < (lean - exact).square().mean() < 0.05 * exact.var(0).mean()

@@ -4,24 +4,22 @@ from pathlib import Path
 
 import click
 import torch
-from rich.progress import track
 
 from vartalaap.console import console
 from vartalaap.downloads import weights_file
 from vartalaap.settings import Settings
-from vartalaap.voices.catalogue import PUBLISHED
-from vartalaap.voices.published import load_published
+from vartalaap_export.distil.course import untrained_student
+from vartalaap_export.distil.optimiser import Schedule
 from vartalaap_export.distil.recordings import Library, record_into
 from vartalaap_export.distil.trainer import Trainer
-from vartalaap_export.distil.training import Schedule, train, untrained_student
+from vartalaap_export.distil.training import train
+from vartalaap_export.gpu.precision import keep_fp32_exact
 from vartalaap_export.student.vocoder import TRAINED, load_fast_vocoder
 from vartalaap_export.weights import load_kokoro
 
-VALIDATION_SENTENCES = 48
-
 
 @click.command(context_settings={"show_default": True})
-@click.option("--sentences", default=16_000, help="For the teacher to speak, of about 3.6 s each.")
+@click.option("--sentences", default=16_000, help="For the teacher to speak. Each takes 0.7 MB.")
 @click.option("--steps", default=120_000, help="In all. With 0, only the teacher runs.")
 @click.option("--batch", default=24, help="Crops of 0.8 s in each step.")
 @click.option("--rate", default=7e-4, help="The learning rate at its peak. Use 2e-3 with --afresh.")
@@ -31,17 +29,15 @@ def main(sentences: int, steps: int, batch: int, rate: float, afresh: bool, run:
     """Train the fast vocoder, on a GPU if there is one. Stop at any time, and run again to go on."""
     settings = Settings.from_environment()
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    training, validation = (Library(settings.cache / "distil" / name) for name in ("training", "validation"))
-    if missing := validation.missing(VALIDATION_SENTENCES) + training.missing(sentences):
-        record_into(
-            track(missing, "The teacher speaks", console=console),
-            load_kokoro(weights_file(settings)).to(device),
-            load_published(PUBLISHED, settings),
-        )
+    keep_fp32_exact()
+    training, validation = (Library(settings.cache / "distil" / name, device) for name in ("seen", "unseen"))
+    if missing := validation.missing(1) + training.missing(sentences):
+        record_into(missing, load_kokoro(weights_file(settings)).to(device))
     if steps:
-        student = untrained_student(training.recordings()) if afresh else load_fast_vocoder()
+        torch.manual_seed(0)
+        student = untrained_student(training.reels()[0]) if afresh else load_fast_vocoder()
         train(Trainer(student, device), Schedule(steps, batch, rate), training, validation, run)
-        console.print(f"To serve the result, copy {run / 'vocoder.pt'} over {TRAINED}.")
+        console.print(f"To serve the result, copy {run / TRAINED.name} over {TRAINED}.")
 
 
 if __name__ == "__main__":

@@ -1,86 +1,98 @@
-"""The teacher's speech and the features that it came from, kept on disk a sentence to a file."""
+"""The teacher's speech and its features, kept on disk in reels of many sentences."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from rich.progress import track
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
+from vartalaap.console import console
 from vartalaap.files import replacing
-from vartalaap.voices.catalogue import CATALOGUE, StyleTable, read_recipes
-from vartalaap_engine.contract import STEP_SAMPLES, TIMBRE_WIDTH
-from vartalaap_engine.timing import speech_steps
+from vartalaap_engine.timing import hurry_for, speech_steps
+from vartalaap_export.distil.syllabus import prompt_for
+from vartalaap_export.distil.teacher import Take, speak_together
 from vartalaap_export.kokoro.generator import HIDDEN
-from vartalaap_export.prompts import Prompt, random_prompt, random_recipe
+from vartalaap_export.prompts import Prompt
+from vartalaap_export.reference import step_levels
+from vartalaap_export.student.vocoder import summarise
 from vartalaap_export.weights import Kokoro
 
-# Long texts above all: the teacher spends nearly a second of each on silence.
-BREVITY = 0.35
-# Blends outside the catalogue are there for the sake of operators' own voices.
-BLEND_SHARE = 0.2
-# High voices are the harder to learn, and the voices in the API's examples are the most used.
-TURNS_BY_GENDER = {"female": 2, "male": 1}
-EXTRA_TURNS = {"saanvi": 2, "sahil": 2, "kiara": 6, "ananya": 2}
+REEL_SENTENCES = 128
+SENTENCES_AT_ONCE = {"cpu": 1, "cuda": 32}
 
 
-class Recording(NamedTuple):
-    """Time comes first in every tensor that has it."""
+class Reel(NamedTuple):
+    """Sentences end to end, so that a batch is cut from them where they lie."""
 
+    # A row for each step.
     hidden: Tensor
-    # These need more precision than the rest is stored in.
     pitch_and_phase: Tensor
-    timbre: Tensor
-    # A row of samples for each step.
     audio: Tensor
+    # The rest have a row for each sentence.
+    steps: Tensor
     # The steps that the engine would voice: the first, and the one after the last.
-    speech: tuple[int, int]
+    speech: Tensor
+    style: Tensor
+    summary: Tensor
 
 
 class Library:
-    """Each file's path is the seed of its prompt, so a library that is made again holds the same."""
+    """Each file's path is the seed of its prompts, so a library that is made again holds the same."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: torch.device) -> None:
         self._folder = folder
-        self._loaded: dict[Path, Recording] = {}
+        self._device = device
+        self._loaded: dict[Path, Reel] = {}
 
-    def missing(self, count: int) -> list[Path]:
-        files = (self._folder / f"{number}.pt" for number in range(count))
+    def missing(self, sentences: int) -> list[Path]:
+        files = (self._folder / f"{number}.reel" for number in range(math.ceil(sentences / REEL_SENTENCES)))
         return [file for file in files if not file.exists()]
 
-    def recordings(self) -> list[Recording]:
+    def reels(self) -> list[Reel]:
         """All that there are by now, as another process may be adding to them."""
-        for file in sorted(set(self._folder.glob("*.pt")) - self._loaded.keys()):
-            self._loaded[file] = Recording(*torch.load(file, mmap=True))
+        for file in sorted(set(self._folder.glob("*.reel")) - self._loaded.keys()):
+            self._loaded[file] = Reel(*(part.to(self._device) for part in torch.load(file, mmap=True)))
         return list(self._loaded.values())
 
 
-def record_into(files: Iterable[Path], teacher: Kokoro, published: Mapping[str, StyleTable]) -> None:
-    catalogue = [
-        recipe
-        for name, recipe in read_recipes(CATALOGUE).items()
-        for _ in range(TURNS_BY_GENDER[recipe.gender] + EXTRA_TURNS.get(name, 0))
-    ]
-    for file in files:
-        random = Random(seed := f"{file.parent.name} {file.stem}")
-        blended = random.random() < BLEND_SHARE
-        recipe = random_recipe(random, list(published)) if blended else random.choice(catalogue)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        recording = _record(random_prompt(seed, recipe, published, BREVITY), teacher)
-        with replacing(file) as partial:
-            torch.save(tuple(recording), partial)
+def record_into(files: Sequence[Path], teacher: Kokoro) -> None:
+    for file in track(files, "The teacher speaks", console=console):
+        prompts = [prompt_for(f"{file.parent.name} {file.stem} {n}") for n in range(REEL_SENTENCES)]
+        save_reel(record(prompts, teacher), file)
 
 
-def _record(prompt: Prompt, teacher: Kokoro) -> Recording:
-    sentence = prompt.spoken_by(teacher)
-    features, levels = sentence.features, sentence.levels.numpy()
-    speech = speech_steps(levels.astype(np.float32), room=len(levels))
-    return Recording(
-        features[:, :HIDDEN].half().contiguous(),
-        features[:, HIDDEN : HIDDEN + 2].contiguous(),
-        torch.tensor(prompt.style[:TIMBRE_WIDTH]),
-        torch.tensor(sentence.samples).reshape(-1, STEP_SAMPLES).half(),
-        (speech.start, speech.stop),
+def save_reel(reel: Reel, file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(file) as partial:
+        torch.save(tuple(reel), partial)
+
+
+def record(prompts: Sequence[Prompt], teacher: Kokoro) -> Reel:
+    ordered = sorted(prompts, key=lambda prompt: len(prompt.ids) * hurry_for(prompt.speed) / prompt.speed)
+    rows = SENTENCES_AT_ONCE[teacher.generator.spectrum.weight.device.type]
+    batches = (ordered[start : start + rows] for start in range(0, len(ordered), rows))
+    return _joined([take for batch in batches for take in speak_together(teacher, batch)])
+
+
+def _joined(takes: list[Take]) -> Reel:
+    prompts, features, audio = zip(*takes, strict=True)
+    all_features, all_audio = torch.cat(features), torch.cat(audio)
+    steps = torch.tensor([*map(len, audio)])
+    levels = torch.split(step_levels(all_audio).cpu(), steps.tolist())
+    speech = [speech_steps(each.numpy(), room=len(each)) for each in levels]
+    pitch = pad_sequence([*torch.split(all_features[:, HIDDEN].cpu(), steps.tolist())], batch_first=True)
+    reel = Reel(
+        all_features[:, :HIDDEN].half(),
+        all_features[:, HIDDEN : HIDDEN + 2].contiguous(),
+        all_audio.half(),
+        steps,
+        torch.tensor([[each.start, each.stop] for each in speech]),
+        torch.tensor(np.stack([prompt.style for prompt in prompts])),
+        summarise(pitch, (torch.arange(pitch.shape[1]) < steps[:, None]).float()),
     )
+    return Reel(*(part.cpu() for part in reel))

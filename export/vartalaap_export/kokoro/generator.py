@@ -56,13 +56,12 @@ class SnakeConv(nn.Module):
 
     def forward(self, x: Tensor, activate: Activate, padded: bool) -> Tensor:
         x, conv, padding = activate(x, self), self.conv, self.reach * padded
-        if not padded or x.is_cuda or torch.onnx.is_in_onnx_export():
+        if not padded or torch.onnx.is_in_onnx_export():
             return F.conv1d(x, conv.weight, conv.bias, 1, padding, conv.dilation)
-        # A CPU's kernels are up to twice as fast with channels last, which needs two dimensions.
+        # Kernels are up to twice as fast with channels last, which needs two dimensions.
         image = x[:, :, None].contiguous(memory_format=torch.channels_last)
-        return F.conv2d(image, conv.weight[:, :, None], conv.bias, 1, (0, padding), (1, *conv.dilation))[
-            :, :, 0
-        ]
+        image = F.conv2d(image, conv.weight[:, :, None], conv.bias, 1, (0, padding), (1, *conv.dilation))
+        return image[:, :, 0]
 
 
 class SnakeBlock(nn.Module):

@@ -7,6 +7,9 @@ from torch import Tensor, nn
 
 from vartalaap_export.kokoro.layers import shifted
 
+# Real and imaginary parts, as ONNX has no complex numbers.
+Complex = tuple[Tensor, Tensor]
+
 
 class Frames(nn.Module):
     """Frames of `overlap` hops. A spectrum is its real parts, and then its imaginary ones.
@@ -47,12 +50,12 @@ class Frames(nn.Module):
         return sum(others, signal)
 
     def _fft(self, frames: Tensor) -> Tensor:
-        spectra = torch.fft.rfft(frames * self.window) * (1j * self.turns).exp()
-        return torch.view_as_real(spectra).mT.flatten(-2)
+        real, imaginary = torch.view_as_real(torch.fft.rfft(frames * self.window)).unbind(-1)
+        return torch.cat(product((real, imaginary), (self.turns.cos(), self.turns.sin())), dim=-1)
 
     def _inverse_fft(self, spectra: Tensor) -> Tensor:
-        parts = torch.view_as_complex(torch.stack(spectra.chunk(2, dim=-1), dim=-1))
-        frames: Tensor = torch.fft.irfft(parts * (-1j * self.turns).exp()) * (self.window * self.hop)
+        turned = torch.stack(product(parts_of(spectra), (self.turns.cos(), -self.turns.sin())), dim=-1)
+        frames: Tensor = torch.fft.irfft(torch.view_as_complex(turned)) * (self.window * self.hop)
         return frames
 
     def _folded(self, frames: Tensor) -> Tensor:
@@ -64,6 +67,15 @@ class Frames(nn.Module):
         even = spectra[:, :, : self.bins] @ self.synthesis[: self.bins]
         odd = spectra[:, :, self.bins :] @ self.synthesis[self.bins :]
         return torch.cat([even + odd, (even - odd).flip(2)], dim=2)
+
+
+def parts_of(spectra: Tensor) -> Complex:
+    real, imaginary = torch.split(spectra, spectra.shape[-1] // 2, dim=-1)
+    return real, imaginary
+
+
+def product(x: Complex, y: Complex) -> Complex:
+    return x[0] * y[0] - x[1] * y[1], x[0] * y[1] + x[1] * y[0]
 
 
 def trim(x: Tensor, steps: int) -> Tensor:

@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from vartalaap_engine.contract import SAMPLE_RATE, STEP_SAMPLES
 from vartalaap_export.kokoro.source import VOICED_HZ, cycles_by_sample
-from vartalaap_export.student.fourier import Frames, trim
+from vartalaap_export.student.fourier import Complex, Frames, parts_of, product, trim
 
 HIGHEST_HARMONIC_HZ = 11_800
 ENVELOPE_POINTS = 160
@@ -18,12 +18,14 @@ BURSTS_PER_STEP = 4
 BURST_POINTS = 24
 # The noise is a fixed loop, so that a window's sound does not depend on where it starts.
 NOISE_STEPS = 256
-# Shimmer is alike over this many bins, which keeps each pulse short.
-SHIMMER_BINS = 16
-CONTROL_WIDTHS = (5 * ENVELOPE_POINTS, 3 * NUMBERED_HARMONICS, BURSTS_PER_STEP * BURST_POINTS, 4)
-
-# Real and imaginary parts, as ONNX has no complex numbers.
-Complex = tuple[Tensor, Tensor]
+# Shimmer is alike over this many bins, which keeps each pulse short, and steps, which keeps it from rasping.
+SHIMMER_BINS, SHIMMER_STEPS = 10, 4
+CONTROL_WIDTHS = {
+    "envelopes": 5 * ENVELOPE_POINTS,
+    "numbered": 3 * NUMBERED_HARMONICS,
+    "bursts": BURSTS_PER_STEP * BURST_POINTS,
+    "pulsing": 4,
+}
 
 
 class Synthesiser(nn.Module):
@@ -54,7 +56,7 @@ class Synthesiser(nn.Module):
 
     def forward(self, controls: Tensor, pitch: Tensor, phase: Tensor, step_numbers: Tensor) -> Tensor:
         """Samples as (batch, steps, samples). `pitch` and `phase` are (batch, steps)."""
-        envelopes, numbered, bursts, pulsing = torch.split(controls, list(CONTROL_WIDTHS), dim=2)
+        envelopes, numbered, bursts, pulsing = torch.split(controls, [*CONTROL_WIDTHS.values()], dim=2)
         *voice, hiss, shimmer = (part @ self.to_bins for part in torch.split(envelopes, ENVELOPE_POINTS, 2))
         cycles = cycles_by_sample(pitch[:, None], phase[:, None])[:, 0]
         angles = 2 * math.pi * (cycles - cycles.round())
@@ -73,9 +75,9 @@ class Synthesiser(nn.Module):
         noise = F.embedding(places, self.noise) * _twice(_gain(hiss))
         # The teacher's upper harmonics are sharp in time and in frequency, but their phases wander.
         depth = _gain(shimmer)
-        wander, aside = (part * depth for part in _parts(F.embedding(places, self.shimmer)))
-        response = _product(_direction(1 + real, imaginary), (_gain(level) + wander, aside))
-        sound = self.frames.synthesise(torch.cat(_product(_parts(pulses), response), dim=2) + noise)
+        wander, aside = (part * depth for part in parts_of(F.embedding(places, self.shimmer)))
+        response = product(_direction(1 + real, imaginary), (_gain(level) + wander, aside))
+        sound = self.frames.synthesise(torch.cat(product(parts_of(pulses), response), dim=2) + noise)
 
         # Breath comes in puffs, in time with the pulses.
         shape = 2 * (trim(pulsing, 1) / 2).tanh() * trim(voiced, 2)
@@ -101,15 +103,6 @@ def _puffs(angles: Tensor, shape: Tensor) -> Tensor:
     a, b, c, d = torch.split(shape, 1, dim=2)
     cosine, sine = angles.cos(), angles.sin()
     return (cosine * (a + c * cosine + d * sine) + b * sine).exp()
-
-
-def _parts(spectra: Tensor) -> Complex:
-    real, imaginary = torch.split(spectra, spectra.shape[2] // 2, dim=2)
-    return real, imaginary
-
-
-def _product(x: Complex, y: Complex) -> Complex:
-    return x[0] * y[0] - x[1] * y[1], x[0] * y[1] + x[1] * y[0]
 
 
 def _direction(real: Tensor, imaginary: Tensor) -> Complex:
@@ -141,7 +134,8 @@ def _noise_loop(frames: Frames, seeded: torch.Generator) -> Tensor:
 
 
 def _shimmer_loop(bins: int, seeded: torch.Generator) -> Tensor:
-    """Random complex gains that are smooth across frequency, a row for each step."""
-    kernel = torch.hann_window(2 * SHIMMER_BINS)
-    white = torch.randn(2 * NOISE_STEPS, 1, bins + len(kernel) - 1, generator=seeded)
-    return F.conv1d(white, (kernel / kernel.norm())[None, None]).reshape(NOISE_STEPS, -1)
+    """Random complex gains that are smooth across time and frequency, a row for each step."""
+    kernel = torch.hann_window(2 * SHIMMER_STEPS).outer(torch.hann_window(2 * SHIMMER_BINS))
+    white = torch.randn(2, 1, NOISE_STEPS, bins + kernel.shape[1] - 1, generator=seeded)
+    looped = torch.cat([white, white[:, :, : len(kernel) - 1]], dim=2)
+    return torch.cat([*F.conv2d(looped, (kernel / kernel.norm())[None, None])[:, 0]], dim=1)

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vartalaap_engine.contract import CONTEXT_STEPS, SUMMARY_WIDTH, TIMBRE_WIDTH
+from vartalaap_export.kokoro.frames import LOWEST_SPOKEN_HZ
 from vartalaap_export.kokoro.generator import HIDDEN
 from vartalaap_export.kokoro.layers import shifted
 from vartalaap_export.kokoro.source import VOICED_HZ
@@ -27,11 +28,17 @@ REACH = (1 + BLOCKS) * (KERNEL // 2) + 1
 def summarise(pitch: Tensor, mask: Tensor) -> Tensor:
     """The teacher's sound depends on how much of the chunk is silent or voiced. Both are (batch, steps)."""
     steps = mask.sum(1, keepdim=True)
-    voiced = mask * (pitch > 5 * VOICED_HZ)
+    # A ramp, as with a threshold one step's rounding would move the whole chunk's sound.
+    voiced = mask * ((pitch - LOWEST_SPOKEN_HZ) / 20 + 0.5).clamp(0, 1)
     voiced_steps = voiced.sum(1, keepdim=True).clamp(min=1)
     octaves = (voiced * (pitch.clamp(min=VOICED_HZ) / 160).log2()).sum(1, keepdim=True) / voiced_steps
     clues = torch.cat([200 / steps - 1, 4 * voiced_steps / steps - 2, octaves], dim=1)
     return F.pad(clues, [0, SUMMARY_WIDTH - CLUES])
+
+
+def activated(hidden: Tensor) -> Tensor:
+    """As Kokoro's generator first takes them."""
+    return F.leaky_relu(hidden, 0.1)
 
 
 class Block(nn.Module):
@@ -66,7 +73,7 @@ class FastVocoder(nn.Module):
         self.voice = nn.Linear(TIMBRE_WIDTH + CLUES, VOICE_WIDTH)
         self.listen = nn.Linear(KERNEL * (HIDDEN + PITCH_BANDS + 2), WIDTH)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
-        self.controls = nn.Linear(WIDTH, sum(CONTROL_WIDTHS))
+        self.controls = nn.Linear(WIDTH, sum(CONTROL_WIDTHS.values()))
         self.synthesiser = Synthesiser()
         nn.init.zeros_(self.controls.weight)
         nn.init.zeros_(self.controls.bias)
@@ -77,7 +84,7 @@ class FastVocoder(nn.Module):
 
     def control(self, features: Tensor, condition: Tensor) -> Tensor:
         features = trim(features, CONTEXT_STEPS - REACH)
-        hidden = (F.leaky_relu(features[:, :, :HIDDEN], 0.1) - self.mean) / self.deviation
+        hidden = (activated(features[:, :, :HIDDEN]) - self.mean) / self.deviation
         x = torch.cat([hidden, _pitch_code(features[:, :, HIDDEN : HIDDEN + 1])], dim=2)
         x = self.listen(torch.cat(shifted(x, KERNEL), dim=2))
         # A timbre's values are small.
