@@ -4,7 +4,7 @@ EDITABLE := --editable
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --constraint constraints.txt
 
-.PHONY: run test lint bench quality gate fit distil serving
+.PHONY: run test lint bench quality gate fit distil phrasing serving
 
 run: serving
 	@exec $(BIN)/vartalaap serve
@@ -37,6 +37,10 @@ gate: serving $(VENV)/.test .venv-judges/.ready
 # Trains the fast vocoder. It needs a C++ compiler, and goes on from where it was stopped.
 distil: serving
 	$(BIN)/python -m vartalaap_export.distil $(ARGS)
+
+# Trains the network that stands in for ALBERT with the fast vocoder.
+phrasing: serving
+	$(BIN)/python -m vartalaap_export.distil.phrasing $(ARGS)
 
 # Refits all that depends on the voices: the streaming statistics, the level probe, thinning and loudness.
 fit: serving

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from vartalaap_engine.contract import ACOUSTIC, DURATIONS, TIMBRE_WIDTH, VOCODER, VocoderName
 from vartalaap_export.foresight import Foresight, LevelProbe, find_clues, load_foresight
 from vartalaap_export.kokoro.generator import HIDDEN, SnakeConv, snake
+from vartalaap_export.student.phrasing import load_phrasing
 from vartalaap_export.student.vocoder import load_fast_vocoder, summarise
 from vartalaap_export.thinning import load_bottlenecks, thin
 from vartalaap_export.weights import Kokoro, load_kokoro
@@ -78,11 +79,17 @@ class FullVocoder(nn.Module):
         return audio
 
 
+def make_lean(model: Kokoro) -> None:
+    """The acoustic model that goes with the fast vocoder."""
+    model.phonemes.set_submodule("albert", load_phrasing())
+    thin(model.frames, load_bottlenecks())
+
+
 def load_networks(weights: Path, vocoder: VocoderName) -> dict[str, nn.Module]:
     """By the names of the contract's models."""
     model, foresight = load_kokoro(weights), load_foresight()
     if vocoder == "fast":
-        thin(model.frames, load_bottlenecks())
+        make_lean(model)
     summary, voice = (
         (FastSummary(), load_fast_vocoder())
         if vocoder == "fast"

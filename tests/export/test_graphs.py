@@ -1,5 +1,6 @@
 """The networks as they are served: in torch, and exported for ONNX Runtime."""
 
+from copy import deepcopy
 from itertools import pairwise
 
 import msgspec
@@ -16,7 +17,7 @@ from vartalaap_engine.onnx_session import open_session
 from vartalaap_engine.timing import Delivery, hurried_steps
 from vartalaap_export.gpu.check import run_in_torch
 from vartalaap_export.kokoro.generator import HIDDEN
-from vartalaap_export.served import load_networks
+from vartalaap_export.served import load_networks, make_lean
 
 PHONEMES = ["sˈɪks bˈɑksᵻz lˈɛft ðə dˈipO.", "jˈɛs."]
 
@@ -118,9 +119,11 @@ def test_windows_join_into_exactly_the_whole(in_onnx, voices):
     ("voice", "text"), [("saanvi", "हाँ। आपका काम हो गया।"), ("kiara", "Fine. Six boxes left.")]
 )
 def test_streamed_speech_is_the_teachers_with_only_silence_trimmed(
-    networks, vocoder, kokoro, thin_kokoro, voices, voice, text
+    networks, vocoder, kokoro, voices, voice, text
 ):
-    teacher = {"full": kokoro, "fast": thin_kokoro}[vocoder]
+    teacher = deepcopy(kokoro)
+    if vocoder == "fast":
+        make_lean(teacher)
     word, sentence = compare(networks, teacher, voices[voice], text)
     # The fast vocoder draws its own noise, and has a gate of its own for how it sounds.
     allowance = {"full": 1, "fast": 3}[vocoder]

@@ -1,1 +1,1 @@
-"""Trains the fast vocoder to sound like Kokoro's generator."""
+"""Trains the fast vocoder to sound like Kokoro's generator, and `Phrasing` to read like ALBERT."""
