@@ -11,6 +11,8 @@ LEAD_FRAMES = 1
 # A pause is this far below the chunk's loudest step, for longer than most consonants close the mouth.
 PAUSE_DB = 35
 SHORTEST_PAUSE_STEPS = 6
+# An f or a th that opens a chunk is about as weak as a pause, but is part of its word.
+OPENING_DB = 40
 # By the durations, it may miss the gap between its two words by this many samples.
 SLACK = 2 * STEP_SAMPLES
 
@@ -36,7 +38,8 @@ def fitted_to_pauses(
     """
     loud = np.flatnonzero(levels > levels.max() - PAUSE_DB) * STEP_SAMPLES
     sounds = np.flatnonzero(ids > LAST_PUNCTUATION_ID)
-    fitted: NDArray[np.int32] = starts.clip(loud[0], loud[-1] + STEP_SAMPLES)
+    opening = np.argmax(levels > levels.max() - OPENING_DB) * STEP_SAMPLES
+    fitted: NDArray[np.int32] = starts.clip(opening, loud[-1] + STEP_SAMPLES)
     fitted[sounds.max(initial=-1) + 1 :] = loud[-1] + STEP_SAMPLES
     gaps = np.flatnonzero(np.diff(sounds) > 1)
     word_ends, word_starts = sounds[gaps] + 1, sounds[gaps + 1]

@@ -8,8 +8,8 @@ from vartalaap_engine.contract import STEP_SAMPLES
 
 
 def fitted(phonemes, starts, loud):
-    """All in steps. `loud` is drawn with # for sound."""
-    levels = np.array([0 if step == "#" else -60 for step in loud], np.float32)
+    """All in steps. `loud` is drawn with # for sound, and . for a faint one."""
+    levels = np.array([{"#": 0, ".": -37, " ": -60}[step] for step in loud], np.float32)
     ids = np.array(phoneme_ids(phonemes), np.int32)
     return list(fitted_to_pauses(np.array(starts, np.int32) * STEP_SAMPLES, ids, levels) // STEP_SAMPLES)
 
@@ -19,6 +19,10 @@ def test_words_reach_to_the_edges_of_a_pause():
         *(1, 3, 9, 9),
         *(19, 21, 26, 26),
     ]
+
+
+def test_a_faint_first_sound_is_part_of_its_word():
+    assert fitted("fa", [0, 7, 12], " ......#####") == [1, 7, 12]
 
 
 def test_a_closure_inside_a_word_moves_nothing():
