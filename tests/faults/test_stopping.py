@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from perf.local_server import alive, named
 from tests.api.reading import eventually
 from tests.faults.callers import SHORT, family_of, health, outcomes_soon, recovers, under_load, usage
 from vartalaap.ports import free_port, listen
+from vartalaap.processes import TICK_SECONDS
 
 PTRACE_ATTACH = 16
 
@@ -41,6 +43,8 @@ def test_kill_9_leaves_nothing_and_the_next_server_drains(new_server):
         calls, family = [more.begin_live(), more.begin(SHORT * 8, over_socket=False)], family_of(process)
         process.terminate()
         eventually(lambda: health(api) == 503)
+        # Each worker learns of the drain at its own next tick.
+        time.sleep(3 * TICK_SECONDS)
         assert api.post(text="Hello?").status_code == 503
         # A terminal signals the workers too, and `timeout` signals twice.
         for each in psutil.Process(process.pid).children():
