@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vartalaap_engine.contract import SUMMARY_WIDTH
-from vartalaap_export.kokoro.generator import HIDDEN, Generator, snake
+from vartalaap_export.kokoro.generator import HIDDEN, Generator, activated, snake
 from vartalaap_export.kokoro.layers import STYLE, masked_mean, masked_moments, repeated
 
 FITTED = Path(__file__).with_name("foresight.pt")
@@ -22,7 +22,7 @@ STATISTICS = 18_432
 def find_clues(generator: Generator, features: Tensor, timbre: Tensor, mask: Tensor) -> Tensor:
     """Clues to the statistics deep in the generator: those of its first layers, pitch and voice."""
     upsample, first = generator.first_layers()
-    x = upsample((F.leaky_relu(features[:, :, :HIDDEN], 0.1) * mask).transpose(1, 2)).transpose(1, 2)
+    x = upsample((activated(features[:, :, :HIDDEN]) * mask).transpose(1, 2)).transpose(1, 2)
     fine_mask = repeated(mask, 10)
     mean, deviation = masked_moments(x, fine_mask)
     scale, shift = first.affine.scale_and_shift(timbre, mean, deviation)

@@ -2,10 +2,9 @@
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from vartalaap_export.kokoro.frames import LOWEST_SPOKEN_HZ
-from vartalaap_export.kokoro.generator import HIDDEN
+from vartalaap_export.kokoro.generator import HIDDEN, activated
 from vartalaap_export.thinning import Layer
 
 # Harm is the share of the features' variance that is wrong. At this weight, 0.3 semitones are as bad as 2%.
@@ -44,7 +43,7 @@ class Moments:
 
 def probe(features: Tensor, *others: Tensor) -> int:
     """Sends noise backwards from all that can be heard. Returns the number of steps."""
-    hidden = F.leaky_relu(features[:, :HIDDEN], 0.1)
+    hidden = activated(features[:, :HIDDEN])
     heard = [
         hidden / hidden.detach().var(0).sum().sqrt(),
         PITCH_WEIGHT * features[:, HIDDEN].clamp(min=LOWEST_SPOKEN_HZ).log(),

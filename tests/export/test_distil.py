@@ -16,6 +16,7 @@ from vartalaap_export.distil.trainer import Trainer
 from vartalaap_export.distil.training import train
 from vartalaap_export.prompts import Prompt
 from vartalaap_export.reference import speak_whole
+from vartalaap_export.student.vocoder import load_fast_vocoder
 
 CPU = torch.device("cpu")
 
@@ -56,7 +57,7 @@ def test_a_library_records_only_what_it_lacks_and_each_reel_is_different(kokoro,
     assert library.missing(2) == [tmp_path / "seen" / "1.reel"]
     record_into(library.missing(2), kokoro)
     first, second = library.reels()
-    assert not torch.equal(first.style, second.style)
+    assert not torch.equal(first.condition, second.condition)
 
 
 def test_a_crop_has_the_sound_of_its_features(reel):
@@ -88,8 +89,9 @@ def test_training_learns_and_goes_on_from_where_it_stopped(reel, tmp_path):
     untrained, batch = run(0), draw(reel, 4)
     before = untrained.validate(batch)["mel"]
     run(4)
-    after = run(8).validate(batch)["mel"]
-    assert after < 0.95 * before
+    trainer = run(8)
+    after = trainer.validate(batch)["mel"]
+    assert after < 0.9 * before
     assert [row.split(",")[0] for row in (tmp_path / "curve.csv").read_text().splitlines()] == [
         "step",
         "4",
@@ -97,6 +99,9 @@ def test_training_learns_and_goes_on_from_where_it_stopped(reel, tmp_path):
     ]
     untrained.average.load_state_dict(torch.load(tmp_path / "vocoder.pt"))
     assert untrained.validate(batch)["mel"] == pytest.approx(after, rel=0.02)
+    features = torch.cat([batch.hidden, batch.pitch_and_phase, batch.numbers[:, :, None]], dim=2)
+    served = load_fast_vocoder(tmp_path / "vocoder.pt")(features, batch.condition)
+    torch.testing.assert_close(served, trainer.average(features, batch.condition), atol=2e-3, rtol=0)
 
 
 def test_a_run_that_diverges_stops_before_it_saves(reel, tmp_path):

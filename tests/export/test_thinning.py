@@ -6,10 +6,11 @@ from torch import nn
 from torch.nn import functional as F
 
 from vartalaap.voices.expressions import EXPRESSIONS, NEUTRAL
-from vartalaap_export.fit.bottlenecks import Moments, best_bottleneck, fit_bottlenecks
+from vartalaap_export.fit.bottlenecks import best_bottleneck, fit_bottlenecks
 from vartalaap_export.kokoro.generator import HIDDEN
 from vartalaap_export.kokoro.layers import Convolution
 from vartalaap_export.prompts import Prompt
+from vartalaap_export.sensitivity import Moments
 from vartalaap_export.thinning import Bottleneck, Thin, large_layers
 
 

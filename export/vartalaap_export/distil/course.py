@@ -5,11 +5,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from vartalaap_engine.contract import CONTEXT_STEPS, TIMBRE_WIDTH
+from vartalaap_engine.contract import CONTEXT_STEPS
 from vartalaap_export.distil.losses import SpectralLoss
 from vartalaap_export.distil.recordings import Reel
+from vartalaap_export.kokoro.generator import activated
 from vartalaap_export.student.synthesiser import NOISE_STEPS
-from vartalaap_export.student.vocoder import FastVocoder, activated
+from vartalaap_export.student.vocoder import FastVocoder
 
 CROP_STEPS = 64
 # The width of the noise that stands in for the served acoustic model's errors.
@@ -49,7 +50,7 @@ def draw(reel: Reel, size: int) -> Crops:
             reel.hidden[places],
             reel.pitch_and_phase[places],
             numbers + torch.randint(NOISE_STEPS, (size, 1)),
-            torch.cat([reel.style[sentences, :TIMBRE_WIDTH], reel.summary[sentences]], dim=1),
+            reel.condition[sentences],
             reel.audio[places[:, CONTEXT_STEPS:-CONTEXT_STEPS]].flatten(1),
         )
 

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from rich.progress import track
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from vartalaap.console import console
 from vartalaap.files import replacing
+from vartalaap_engine.contract import TIMBRE_WIDTH
 from vartalaap_engine.timing import hurry_for, speech_steps
 from vartalaap_export.distil.syllabus import prompt_for
 from vartalaap_export.distil.teacher import Take, speak_together
@@ -37,8 +36,7 @@ class Reel(NamedTuple):
     steps: Tensor
     # The steps that the engine would voice: the first, and the one after the last.
     speech: Tensor
-    style: Tensor
-    summary: Tensor
+    condition: Tensor
 
 
 class Library:
@@ -80,19 +78,19 @@ def record(prompts: Sequence[Prompt], teacher: Kokoro) -> Reel:
 
 
 def _joined(takes: list[Take]) -> Reel:
-    prompts, features, audio = zip(*takes, strict=True)
-    all_features, all_audio = torch.cat(features), torch.cat(audio)
-    steps = torch.tensor([*map(len, audio)])
-    levels = torch.split(step_levels(all_audio).cpu(), steps.tolist())
-    speech = [speech_steps(each.numpy(), room=len(each)) for each in levels]
-    pitch = pad_sequence([*torch.split(all_features[:, HIDDEN].cpu(), steps.tolist())], batch_first=True)
-    reel = Reel(
-        all_features[:, :HIDDEN].half(),
-        all_features[:, HIDDEN : HIDDEN + 2].contiguous(),
-        all_audio.half(),
-        steps,
+    features = torch.cat([take.features for take in takes])
+    speech = [speech_steps(step_levels(take.audio).numpy(), room=len(take.audio)) for take in takes]
+    return Reel(
+        features[:, :HIDDEN].half(),
+        features[:, HIDDEN : HIDDEN + 2].contiguous(),
+        torch.cat([take.audio for take in takes]).half(),
+        torch.tensor([len(take.audio) for take in takes]),
         torch.tensor([[each.start, each.stop] for each in speech]),
-        torch.tensor(np.stack([prompt.style for prompt in prompts])),
-        summarise(pitch, (torch.arange(pitch.shape[1]) < steps[:, None]).float()),
+        torch.stack([_condition(take) for take in takes]),
     )
-    return Reel(*(part.cpu() for part in reel))
+
+
+def _condition(take: Take) -> Tensor:
+    pitch = take.features[None, :, HIDDEN]
+    timbre = torch.tensor(take.prompt.style[:TIMBRE_WIDTH])
+    return torch.cat([timbre, summarise(pitch, torch.ones_like(pitch))[0]])

@@ -20,7 +20,7 @@ FRAMES_MULTIPLE = {"cpu": 1, "cuda": 32}
 
 
 class Take(NamedTuple):
-    """One prompt, spoken. Both tensors have a row for each step."""
+    """One prompt, spoken. Both tensors are on the CPU, and have a row for each step."""
 
     prompt: Prompt
     features: Tensor
@@ -52,7 +52,7 @@ def speak_together(teacher: Kokoro, prompts: Sequence[Prompt]) -> list[Take]:
     )
     share = mask.mean(1, keepdim=True)
     audio, _ = generate(teacher.generator, features, style[:, :TIMBRE_WIDTH], share, quick=True)
-    audio = audio.reshape(len(prompts), -1, STEP_SAMPLES)
+    features, audio = features.cpu(), audio.cpu().reshape(len(prompts), -1, STEP_SAMPLES)
     return [
         Take(prompts[n], features[n, :steps], audio[n, :steps])
         for n, steps in enumerate(mask.long().sum((1, 2)).tolist())

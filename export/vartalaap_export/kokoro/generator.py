@@ -41,6 +41,11 @@ def crop(x: Tensor, margin: int) -> Tensor:
     return x[..., margin:-margin] if margin else x
 
 
+def activated(hidden: Tensor) -> Tensor:
+    """As each stage first takes its input, and so as the features are heard."""
+    return F.leaky_relu(hidden, 0.1)
+
+
 def snake(x: Tensor, alpha: Tensor) -> Tensor:
     sine = (alpha * x).sin()
     return x + sine * sine * (1 / alpha)
@@ -91,7 +96,7 @@ class Stage(nn.Module):
         self.reaches = [block.reach for block in blocks]
 
     def forward(self, x: Tensor, source: Tensor, activate: Activate, margins: Margins | None) -> Tensor:
-        x = self.upsample(F.leaky_relu(x, 0.1))
+        x = self.upsample(activated(x))
         if self.listen.stride == (1,):
             # At its full rate the source has one column more.
             x = torch.cat([x[..., 1:2], x], dim=2)

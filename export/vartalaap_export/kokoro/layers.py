@@ -30,6 +30,12 @@ def shifted(x: Tensor, count: int) -> list[Tensor]:
     return [x[:, start : start + 1 - count or None] for start in range(count)]
 
 
+def depthwise(x: Tensor, taps: Tensor, kernel: int) -> Tensor:
+    """Convolves each channel by itself, without padding. `taps` is (kernel, channels)."""
+    first, *others = (view * taps[place] for place, view in enumerate(shifted(x, kernel)))
+    return sum(others, first)
+
+
 def picked(x: Tensor, positions: Tensor) -> Tensor:
     """Each row at its own `positions`, which are (batch, n)."""
     row_starts = torch.arange(x.shape[0], device=x.device)[:, None] * x.shape[1]

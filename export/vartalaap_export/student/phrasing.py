@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vartalaap_export.kokoro.albert import OUTPUT_WIDTH, Embeddings, attend
-from vartalaap_export.kokoro.layers import shifted
+from vartalaap_export.kokoro.layers import depthwise
 
 TRAINED = Path(__file__).with_name("phrasing.pt")
 WIDTH = 256
@@ -28,9 +28,8 @@ class Block(nn.Module):
         self.attended = nn.Linear(WIDTH, WIDTH)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        views = shifted(F.pad(F.layer_norm(x, [WIDTH]) * mask, [0, 0, KERNEL // 2, KERNEL // 2]), KERNEL)
-        mixed, *others = (view * self.taps[place] for place, view in enumerate(views))
-        gate, value = torch.split(self.expand(sum(others, mixed)), 2 * WIDTH, dim=2)
+        padded = F.pad(F.layer_norm(x, [WIDTH]) * mask, [0, 0, KERNEL // 2, KERNEL // 2])
+        gate, value = torch.split(self.expand(depthwise(padded, self.taps, KERNEL)), 2 * WIDTH, dim=2)
         x = x + self.contract(F.silu(gate) * value)
         query, key, value = torch.split(self.ask(F.layer_norm(x, [WIDTH])), WIDTH, dim=2)
         result: Tensor = x + self.attended(attend(query, key, value, mask, HEADS))

@@ -8,8 +8,8 @@ from torch.nn import functional as F
 
 from vartalaap_engine.contract import CONTEXT_STEPS, SUMMARY_WIDTH, TIMBRE_WIDTH
 from vartalaap_export.kokoro.frames import LOWEST_SPOKEN_HZ
-from vartalaap_export.kokoro.generator import HIDDEN
-from vartalaap_export.kokoro.layers import shifted
+from vartalaap_export.kokoro.generator import HIDDEN, activated
+from vartalaap_export.kokoro.layers import depthwise, shifted
 from vartalaap_export.kokoro.source import VOICED_HZ
 from vartalaap_export.student.fourier import trim
 from vartalaap_export.student.synthesiser import CONTROL_WIDTHS, Synthesiser
@@ -36,11 +36,6 @@ def summarise(pitch: Tensor, mask: Tensor) -> Tensor:
     return F.pad(clues, [0, SUMMARY_WIDTH - CLUES])
 
 
-def activated(hidden: Tensor) -> Tensor:
-    """As Kokoro's generator first takes them."""
-    return F.leaky_relu(hidden, 0.1)
-
-
 class Block(nn.Module):
     """ConvNeXt with a gated layer, under a norm that the voice modulates."""
 
@@ -53,9 +48,8 @@ class Block(nn.Module):
         nn.init.zeros_(self.modulation.weight)
 
     def forward(self, x: Tensor, voice: Tensor) -> Tensor:
-        mixed, *others = (view * self.taps[place] for place, view in enumerate(shifted(x, KERNEL)))
         gain, offset = torch.split(self.modulation(voice), WIDTH, dim=2)
-        normal = F.layer_norm(sum(others, mixed), [WIDTH]) * (1 + gain) + offset
+        normal = F.layer_norm(depthwise(x, self.taps, KERNEL), [WIDTH]) * (1 + gain) + offset
         gate, value = torch.split(self.expand(normal), 2 * WIDTH, dim=2)
         result: Tensor = trim(x, KERNEL // 2) + self.contract(F.silu(gate) * value)
         return result
