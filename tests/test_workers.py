@@ -42,6 +42,13 @@ def test_the_slots_are_shared_and_refusals_cost_nothing(server, triton):
     eventually(lambda: api.get("/v1/usage").json()["balance"] == CREDITS - SLOTS * len("Hi."))
 
 
+def test_a_server_whose_workers_cannot_listen_is_not_ready(triton, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import uvicorn; uvicorn.Server.startup = None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    with pytest.raises(RuntimeError, match="worker stopped as it started"), frontend_of(triton, tmp_path):
+        pass
+
+
 def test_workers_cannot_each_spend_the_same_credits(server):
     api = server.new_client("--credits", "7")
     with ThreadPoolExecutor(CONNECTIONS) as callers:
