@@ -11,7 +11,7 @@ from joblib import Memory
 from matplotlib import pyplot
 
 from perf.gate.pairs import FIRST_SENTENCES, FURTHEST_VOICES, Pair
-from perf.judges.clip import RATE, Clip, read_clip, trim
+from perf.judges.clip import RATE, Clip, read_clip, starting_with, trim
 from perf.judges.errors import error_rate
 from perf.judges.naturalness import Naturalness
 from perf.judges.speaker import SpeakerEncoder, similarity
@@ -39,6 +39,12 @@ def _hear(clips: list[Clip], tongue: str) -> list[str]:
 
 def _clips(pair: Pair) -> tuple[Clip, Clip]:
     return read_clip(Path(pair.ours)), read_clip(Path(pair.teachers))
+
+
+def _in_step(pair: Pair) -> tuple[Clip, Clip]:
+    """Whisper mishears the first word of a clip that has no silence before it, even the teacher's."""
+    ours, teachers = _clips(pair)
+    return starting_with(teachers, ours), teachers
 
 
 def _by_voice(pairs: list[Pair]) -> dict[str, list[Pair]]:
@@ -78,7 +84,7 @@ def _error_percent(pairs: list[Pair], side: int, tongue: str) -> float:
     said, heard = [], []
     for own in _by_voice(pairs).values():
         said += [pair.said for pair in own]
-        heard += _hear([_clips(pair)[side] for pair in own], tongue)
+        heard += _hear([_in_step(pair)[side] for pair in own], tongue)
     return 100 * error_rate(said, heard, tongue)
 
 

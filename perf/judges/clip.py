@@ -25,5 +25,14 @@ def for_network(clip: Clip) -> Clip:
 
 def trim(clip: Clip) -> Clip:
     """Cuts the model's own silence to about what the service leaves: 15 ms before and 200 ms after."""
-    loud = np.flatnonzero(np.abs(clip) > 0.02 * np.abs(clip).max())
+    loud = _loud_samples(clip)
     return clip[max(0, loud[0] - int(0.015 * RATE)) : loud[-1] + int(0.2 * RATE)]
+
+
+def starting_with(other: Clip, clip: Clip) -> Clip:
+    """`clip` after as much silence as makes its speech start when the other's does."""
+    return np.pad(clip, (max(0, _loud_samples(other)[0] - _loud_samples(clip)[0]), 0))
+
+
+def _loud_samples(clip: Clip) -> NDArray[np.intp]:
+    return np.flatnonzero(np.abs(clip) > 0.02 * np.abs(clip).max())
