@@ -24,25 +24,25 @@ lint: $(VENV)/.test .venv-clients/.ready
 
 # Speed beside kokoro-onnx and Piper. Run it on an idle machine.
 bench: serving $(VENV)/.test .venv-peers/.ready
-	$(BIN)/python -m perf.speed
+	$(BIN)/python -m perf.speed $(ARGS)
 
 # The report on every voice. Options go in ARGS: `make quality ARGS=--quick`.
 quality: serving $(VENV)/.test .venv-judges/.ready
 	$(BIN)/python -m perf.with_server .venv-judges/bin/python -m perf.quality $(ARGS)
 
-# The served speech against the full model's: `VARTALAAP_VOCODER=fast make gate`.
+# The served speech against the full model's.
 gate: serving $(VENV)/.test .venv-judges/.ready
 	$(BIN)/python -m perf.gate $(ARGS)
 
-# Trains the fast vocoder. It needs a C++ compiler, and goes on from where it was stopped.
+# Trains the vocoder. It needs a C++ compiler, and goes on from where it was stopped.
 distil: serving
 	$(BIN)/python -m vartalaap_export.distil $(ARGS)
 
-# Trains the network that stands in for ALBERT with the fast vocoder.
+# Trains the network that stands in for ALBERT.
 phrasing: serving
 	$(BIN)/python -m vartalaap_export.distil.phrasing $(ARGS)
 
-# Refits all that depends on the voices: the streaming statistics, the level probe, thinning and loudness.
+# Refits all that depends on the voices: the level probe, thinning and loudness.
 fit: serving
 	$(BIN)/python -m vartalaap_export.fit
 

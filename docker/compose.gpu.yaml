@@ -18,7 +18,6 @@ services:
       dockerfile: docker/Dockerfile
       target: engine
     environment:
-      VARTALAAP_VOCODER: ${VARTALAAP_VOCODER:-}
       VARTALAAP_MAX_STREAMS: ${VARTALAAP_MAX_STREAMS:-}
     volumes:
       - cache:/cache

@@ -10,7 +10,6 @@ services:
       VARTALAAP_DATABASE_URL: postgresql://vartalaap@database/vartalaap
       # Apart from the URL, in which some characters would need escaping.
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?Choose a password for the database and put it in docker/.env}
-      VARTALAAP_VOCODER: ${VARTALAAP_VOCODER:-}
       VARTALAAP_MAX_STREAMS: ${VARTALAAP_MAX_STREAMS:-}
     ports:
       - ${VARTALAAP_PUBLISH:-127.0.0.1:8000}:8000

@@ -60,7 +60,7 @@ NEIGHBOURS: dict[str, Callable[[Api, ExitStack], None]] = {
 
 def main() -> None:
     rows = []
-    with no_op_service(vocoder="fast") as (_, server, process):
+    with no_op_service() as (_, server, process):
         caller, neighbour = server.new_client(), server.new_client()
         frontend = [psutil.Process(process.pid), *psutil.Process(process.pid).children()]
         first_audio_ms(caller)

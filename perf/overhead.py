@@ -13,9 +13,9 @@ from perf.load.report import summarise, table
 from perf.load.traffic import Traffic, drive
 from perf.no_ops.service import no_op_service
 from perf.texts import sentences
+from vartalaap_engine.pace import PACES
 
 TARGET_AUDIO_SECONDS_PER_SECOND = 500
-PACES = {"gpu": {"device": "cuda"}, "fast": {"vocoder": "fast"}}
 
 
 def parts_of(frontend: psutil.Process, triton: psutil.Process) -> dict[psutil.Process, str]:
@@ -32,14 +32,14 @@ def cpu_seconds(parts: dict[psutil.Process, str]) -> Counter[str]:
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--pace", type=click.Choice(list(PACES)), default="gpu")
+@click.option("--pace", type=click.Choice(list(PACES)), default="cuda")
 @click.option("--callers", type=click.IntRange(1), default=64)
 @click.option("--workers", type=click.IntRange(1), default=1)
 @click.option("--tts-instances", type=click.IntRange(1), default=1)
 @click.option("--seconds", type=click.IntRange(5), default=20, help="On each interface.")
 def main(pace: str, callers: int, workers: int, tts_instances: int, seconds: int) -> None:
     summaries, costs = [], []
-    with no_op_service(workers, tts_instances=tts_instances, **PACES[pace]) as (triton, server, frontend):
+    with no_op_service(workers, tts_instances=tts_instances, device=pace) as (triton, server, frontend):
         api = server.new_client()
         parts = parts_of(psutil.Process(frontend.pid), psutil.Process(triton.process.pid))
         for interface in ("REST", "WebSocket"):

@@ -1,9 +1,9 @@
-"""`make bench`: both vocoders through the public API, beside kokoro-onnx and Piper, all taking turns."""
+"""`make bench`: the public API, beside kokoro-onnx and Piper, all taking turns."""
 
 import argparse
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from statistics import median
 from typing import NamedTuple
 
@@ -17,8 +17,9 @@ from perf.texts import Line, paragraph, sentences
 from vartalaap.settings import Settings
 
 HINGLISH = "saanvi"
-# Each of ours has a rival, and must be this many times sooner and faster than it.
-TARGETS = {"full": ("kokoro-onnx", 4, 1), "fast": ("Piper", 2, 2)}
+OURS, RIVAL = "Vartalaap", "Piper"
+# We must be this many times sooner and faster than it.
+TARGET = 2
 # Lets the other side's threads stop spinning.
 SETTLE_SECONDS = 0.1
 # The worst case for a stall: next to nothing to play while the longest chunk is prepared.
@@ -38,7 +39,7 @@ class Result(NamedTuple):
 
 def race(title: str, lines: Sequence[Line], speakers: Mapping[str, Listen]) -> dict[str, Result]:
     heard: dict[str, list[Heard]] = {
-        name: [] for name in speakers if lines[0].voice != HINGLISH or name != "Piper"
+        name: [] for name in speakers if lines[0].voice != HINGLISH or name != RIVAL
     }
     for line in lines:
         for name, takes in heard.items():
@@ -59,30 +60,25 @@ def _row(name: str, heard: Sequence[Heard]) -> Result:
     return result
 
 
-def meets_target(vocoder: str, results: Mapping[str, Result], in_english: Mapping[str, Result]) -> bool:
-    """A rival that cannot say the texts is held to its speed in English, per second of speech."""
-    (rival, least_sooner, least_faster), ours = TARGETS[vocoder], results[vocoder]
-    theirs = results.get(rival, in_english[rival])
+def meets_target(results: Mapping[str, Result], in_english: Mapping[str, Result]) -> bool:
+    """Piper cannot say Hinglish, so there it is held to its speed in English, per second of speech."""
+    ours, theirs = results[OURS], results.get(RIVAL, in_english[RIVAL])
     sooner = theirs.first_s / ours.first_s
     faster = (
-        theirs.total_s / ours.total_s if rival in results else ours.times_real_time / theirs.times_real_time
+        theirs.total_s / ours.total_s if RIVAL in results else ours.times_real_time / theirs.times_real_time
     )
-    print(f"  {vocoder} against {rival}: {sooner:.2f}x sooner, {faster:.2f}x faster")
-    return sooner >= least_sooner and faster >= least_faster and not ours.stalls
-
-
-@contextmanager
-def _ours(vocoder: str) -> Iterator[Listen]:
-    with fresh_server(vocoder=vocoder) as server:
-        api = server.new_client()
-        yield lambda line: listen_over_rest(api, voice=line.voice, text=line.text)
+    print(f"  against {RIVAL}: {sooner:.2f}x sooner, {faster:.2f}x faster")
+    return min(sooner, faster) >= TARGET and not ours.stalls
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m perf.speed", description=__doc__)
-    parser.add_argument("--vocoder", choices=TARGETS, help="only this one and its rival")
-    vocoders = [only] if (only := parser.parse_args().vocoder) else list(TARGETS)
-    peers = {"kokoro-onnx": rivals.kokoro_onnx(Settings.from_environment()), "Piper": rivals.piper()}
+    parser.add_argument(
+        "--quick", action="store_true", help="without kokoro-onnx, which takes most of the time"
+    )
+    peers = {RIVAL: rivals.piper()}
+    if not parser.parse_args().quick:
+        peers["kokoro-onnx"] = rivals.kokoro_onnx(Settings.from_environment())
     sets = {
         "Sentences": [line for line in sentences() if line.voice != HINGLISH],
         "Hinglish sentences": [line for line in sentences() if line.voice == HINGLISH],
@@ -92,19 +88,19 @@ def main() -> None:
     }
     missed = []
     with ExitStack() as running:
-        speakers = {vocoder: running.enter_context(_ours(vocoder)) for vocoder in vocoders}
-        speakers |= {rival: running.enter_context(peers[rival]) for rival, *_ in map(TARGETS.get, vocoders)}
+        api = running.enter_context(fresh_server()).new_client()
+        speakers = {OURS: lambda line: listen_over_rest(api, voice=line.voice, text=line.text)}
+        speakers |= {name: running.enter_context(peer) for name, peer in peers.items()}
         for listen in [*speakers.values()] * 2:
             listen(Line("kiara", "Warming up."))
         for title, lines in sets.items():
             results = race(title, lines, speakers)
             if lines[0].voice != HINGLISH:
                 in_english = results
-            missed += [
-                f"{title} ({name})" for name in vocoders if not meets_target(name, results, in_english)
-            ]
-        results = race(title := "A word, then a clause", [WORD_THEN_CLAUSE], speakers)
-        missed += [f"{title} ({name})" for name in vocoders if results[name].stalls]
+            if not meets_target(results, in_english):
+                missed.append(title)
+        if race(title := "A word, then a clause", [WORD_THEN_CLAUSE], speakers)[OURS].stalls:
+            missed.append(title)
     if missed:
         raise SystemExit(f"Too late, too slow or stalled: {', '.join(missed)}")
 

@@ -15,8 +15,8 @@ MAX_STREAMS = 8
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    """The whole service, as `vartalaap serve` runs it. The fast vocoder saves minutes of waiting."""
-    server = LocalServer(tmp_path_factory.mktemp("home"), {"max_streams": MAX_STREAMS, "vocoder": "fast"})
+    """The whole service, as `vartalaap serve` runs it."""
+    server = LocalServer(tmp_path_factory.mktemp("home"), {"max_streams": MAX_STREAMS})
     with server.running():
         yield server
 

@@ -74,6 +74,13 @@ def test_an_engines_address_that_is_wrong(url):
         endpoint_at(url)
 
 
+def test_a_command_and_a_setting_that_name_a_vocoder_are_still_taken(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        server = LocalServer(tmp_path, {"port": taken.getsockname()[1], "vocoder": "full"})
+        complaints = server.command("serve", "--vocoder", "fast").stderr
+    assert "There is only one" in complaints and "is in use" in complaints
+
+
 def test_a_port_in_use(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

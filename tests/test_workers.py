@@ -21,7 +21,7 @@ CONNECTIONS = 24
 @pytest.fixture(scope="module")
 def triton(tmp_path_factory):
     folder = tmp_path_factory.mktemp("engine")
-    with no_op_engine(folder, tts_instances=2, vocoder="fast", max_streams=CONNECTIONS) as triton:
+    with no_op_engine(folder, tts_instances=2, max_streams=CONNECTIONS) as triton:
         yield triton
 
 

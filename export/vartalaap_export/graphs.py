@@ -1,16 +1,15 @@
-"""Exports the three graphs that a CPU serves: `python -m vartalaap_export.graphs WEIGHTS VOCODER FOLDER`."""
+"""Exports the three graphs that a CPU serves: `python -m vartalaap_export.graphs WEIGHTS FOLDER`."""
 
 import sys
 import warnings
 from pathlib import Path
-from typing import cast
 
 import torch
 from rich.progress import track
 from torch import nn
 
 from vartalaap.console import console
-from vartalaap_engine.contract import NETWORKS, VOCODER, Model, VocoderName
+from vartalaap_engine.contract import NETWORKS, VOCODER, Model
 from vartalaap_engine.limits import blank_inputs
 from vartalaap_export.quantise import quantise_by_call, quantise_by_step
 from vartalaap_export.served import load_networks
@@ -19,15 +18,15 @@ OPSET = 20
 EXAMPLE_BATCH, EXAMPLE_LENGTH = 2, 28
 
 
-def export_graphs(weights: Path, vocoder: VocoderName, folder: Path) -> None:
+def export_graphs(weights: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    modules = load_networks(weights, vocoder)
+    modules = load_networks(weights)
     for network in track(NETWORKS, "Building the models", console=console):
         export_graph(network, modules[network.name], file := folder / f"{network.name}.onnx")
-        if network is not VOCODER:
-            quantise_by_call(file)
-        elif vocoder == "fast":
+        if network is VOCODER:
             quantise_by_step(file)
+        else:
+            quantise_by_call(file)
 
 
 def export_graph(network: Model, module: nn.Module, file: Path) -> None:
@@ -52,4 +51,4 @@ def export_graph(network: Model, module: nn.Module, file: Path) -> None:
 
 
 if __name__ == "__main__":
-    export_graphs(Path(sys.argv[1]), cast(VocoderName, sys.argv[2]), Path(sys.argv[3]))
+    export_graphs(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -19,7 +19,7 @@ from vartalaap.text.words import Language
 from vartalaap.voices.catalogue import Recipe, StyleTable
 from vartalaap.voices.expressions import EXPRESSIONS, NEUTRAL, Expression
 from vartalaap.voices.voice import Voice
-from vartalaap_export.reference import Sentence, features_for, speak_whole
+from vartalaap_export.reference import features_for
 from vartalaap_export.weights import Kokoro
 
 MOST_WORDS = 22
@@ -27,7 +27,6 @@ MOST_WORDS = 22
 
 @dataclass(frozen=True)
 class Prompt:
-    # Names the prompt on disk. A change in pronunciation leaves what was recorded for it true.
     seed: str
     ids: list[int]
     style: NDArray[np.float32]
@@ -42,17 +41,6 @@ class Prompt:
     def features(self, model: Kokoro) -> Tensor:
         semitones, pitch_range = self.expression.semitones, self.expression.pitch_range
         return features_for(model, self.ids, self.style, self.speed, semitones, pitch_range)[1][0]
-
-    def spoken_by(self, model: Kokoro) -> Sentence:
-        return speak_whole(
-            model,
-            self.ids,
-            self.style,
-            speed=self.speed,
-            semitones=self.expression.semitones,
-            pitch_range=self.expression.pitch_range,
-            quick=True,
-        )
 
 
 def random_prompt(

@@ -13,8 +13,8 @@ from onnxruntime.quantization import quant_pre_process, quantize_dynamic
 
 # Smaller layers cost little, and hold the pitch and the durations.
 FEWEST_WEIGHTS = 40_000
-# Too fine for 8 bits: what the full vocoder's statistics are foreseen from, and the fast one's last layers.
-EXACT = ("/summarise/", "/controls/", "/synthesiser/")
+# The vocoder's last layers are too fine for 8 bits.
+EXACT = ("/controls/", "/synthesiser/")
 # Each step is divided by its peak, and then has these.
 ROW_CONSTANTS = {
     "last_axis": np.array([-1]),
@@ -46,7 +46,7 @@ def quantise_by_step(file: Path) -> None:
 
 
 def _folded(file: Path) -> onnx.ModelProto:
-    """This turns shared and sliced weights, such as ALBERT's, into constants."""
+    """This turns sliced and transposed weights into constants."""
     quant_pre_process(file, file, skip_symbolic_shape=True)
     return onnx.load(file)
 

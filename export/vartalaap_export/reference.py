@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from vartalaap_engine.contract import STEP_SAMPLES
 from vartalaap_engine.timing import frames_per_phoneme, hurried_steps, hurry_for
-from vartalaap_export.kokoro.generator import Generator, SnakeConv, snake
-from vartalaap_export.kokoro.layers import EPSILON, STYLE
+from vartalaap_export.kokoro.generator import Generator, norm_and_snake
+from vartalaap_export.kokoro.layers import STYLE
 from vartalaap_export.weights import Kokoro
 
 
@@ -21,17 +20,6 @@ class Sentence:
     samples: NDArray[np.float32]
     durations: NDArray[np.int64]
     features: Tensor
-    # For each channel of each of the generator's norms: (2, channels), means and then log deviations.
-    statistics: Tensor
-
-    @property
-    def levels(self) -> Tensor:
-        return step_levels(torch.tensor(self.samples).reshape(-1, STEP_SAMPLES))
-
-
-def step_levels(audio: Tensor) -> Tensor:
-    """In dB of full scale, from a row of samples for each step."""
-    return 10 * (audio.float().square().mean(1) + 1e-12).log10()
 
 
 def frames_at(speed: float, predicted: NDArray[np.float32]) -> NDArray[np.int64]:
@@ -90,52 +78,26 @@ def speak_whole(
 ) -> Sentence:
     """Speaks phoneme ids in one style row, with the model's own silence before and after."""
     durations, features = features_for(model, ids, style, speed, semitones, pitch_range)
-    timbre = torch.tensor(style[None, :STYLE], device=features.device)
-    samples, statistics = generate(model.generator, features, timbre, quick=quick)
-    return Sentence(samples[0].cpu().numpy(), durations, features[0].cpu(), statistics[0].cpu())
+    inputs = features, torch.tensor(style[None, :STYLE], device=features.device)
+    samples = generate_quickly(model.generator, *inputs) if quick else model.generator(*inputs)
+    return Sentence(samples[0].cpu().numpy(), durations, features[0].cpu())
 
 
-def generate(
-    generator: Generator, features: Tensor, timbre: Tensor, share: Tensor | float = 1, *, quick: bool = False
-) -> tuple[Tensor, Tensor]:
-    """Each row's samples and statistics. All but the first `share` of a row is padding.
-
-    `quick` is for thousands of sentences. It compiles the activations, which needs a C++ compiler, and
-    convolves in 16 bits where that is faster.
-    """
-    device, measured = features.device, []
-    norm_and_snake = _compiled_norm_and_snake() if quick else _norm_and_snake
-
-    def activate(x: Tensor, layer: SnakeConv) -> Tensor:
-        with torch.autocast(device.type, enabled=False):
-            gain, offset = layer.affine.gain_and_offset(timbre)
-            x, statistics = norm_and_snake(x.mT.contiguous(), gain, offset, layer.alpha.flatten(), share)
-        measured.append(statistics)
-        return x.mT
-
-    with torch.autocast(device.type, enabled=quick and has_half_precision(device)):
-        return generator(features, activate, windowed=False), torch.cat(measured, dim=2)
+def generate_quickly(
+    generator: Generator, features: Tensor, timbre: Tensor, share: Tensor | float = 1
+) -> Tensor:
+    """Compiles the activations, which needs a C++ compiler, and convolves in 16 bits where that is faster."""
+    with torch.autocast(features.device.type, enabled=has_half_precision(features.device)):
+        samples: Tensor = generator(features, timbre, partial(_compiled_norm_and_snake(), share=share))
+    return samples
 
 
 def has_half_precision(device: torch.device) -> bool:
     return device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
 
 
-def _norm_and_snake(
-    x: Tensor, gain: Tensor, offset: Tensor, alpha: Tensor, share: Tensor | float
-) -> tuple[Tensor, Tensor]:
-    """`x` is (batch, time, channels)."""
-    mask = torch.arange(x.shape[1], device=x.device)[None, :, None] < share * x.shape[1]
-    weights = mask / mask.sum(1, keepdim=True)
-    mean = (x.float() * weights).sum(1, keepdim=True)
-    centred = x.float() - mean
-    deviation = ((centred.square() * weights).sum(1, keepdim=True) + EPSILON).sqrt()
-    activated = snake(centred * (gain / deviation) + offset, alpha) * mask
-    return activated.to(x.dtype), torch.cat([mean, deviation.log()], dim=1)
-
-
 @cache
-def _compiled_norm_and_snake() -> Callable[..., tuple[Tensor, Tensor]]:
+def _compiled_norm_and_snake() -> Callable[..., Tensor]:
     # Its inputs have more layouts than the default limit, past which it would run uncompiled.
     torch._dynamo.config.recompile_limit = 64
-    return torch.compile(_norm_and_snake, dynamic=True)
+    return torch.compile(norm_and_snake, dynamic=True)

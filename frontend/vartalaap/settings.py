@@ -8,14 +8,12 @@ import msgspec
 import platformdirs
 
 from vartalaap.errors import SetupError, field_and_problem
-from vartalaap_engine.contract import VocoderName
-from vartalaap_engine.pace import PaceName
+from vartalaap_engine.pace import Device
 
 PREFIX = "VARTALAAP_"
 
 Port = Annotated[int, msgspec.Meta(ge=1, le=65535)]
 Count = Annotated[int, msgspec.Meta(ge=1)]
-Device = Literal["cpu", "cuda"]
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -28,7 +26,6 @@ class Settings(msgspec.Struct, frozen=True):
     monitor_host: str = "127.0.0.1"
     monitor_port: Port | None = None
     log_level: Literal["info", "warning", "error"] = "info"
-    vocoder: VocoderName = "full"
     device: Device = "cpu"
     # None: ONNX Runtime on the CPU, torch on a GPU.
     backend: Literal["onnx", "torch", "tensorrt"] | None = None
@@ -56,12 +53,6 @@ class Settings(msgspec.Struct, frozen=True):
         except msgspec.ValidationError as error:
             field, problem = field_and_problem(error)
             raise SetupError(f"{PREFIX}{field.upper()} is wrong: {problem}") from None
-
-    @property
-    def pace(self) -> PaceName:
-        if self.device == "cuda":
-            return "gpu"
-        return "fast" if self.vocoder == "fast" else "slow"
 
     @property
     def worker_count(self) -> int:

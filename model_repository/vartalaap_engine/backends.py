@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from tritonclient.utils import np_to_triton_dtype
 
-from vartalaap_engine.contract import VOCODER, Model, VocoderName
+from vartalaap_engine.contract import VOCODER, Model
 from vartalaap_engine.limits import PROFILES, blank_inputs
 
 # Tensors pass between models through this pool. Beyond it, each would cost a `cudaMalloc`.
@@ -36,14 +36,11 @@ class Backend(ABC):
 @dataclass
 class Onnx(Backend):
     graphs: Path
-    vocoder: VocoderName
     threads: int
 
     def install(self, network: Model, version: Path) -> dict[str, Any]:
         graph = self.graphs / f"{network.name}.onnx"
-        threads, parts = (
-            (1, self.threads) if network is VOCODER and self.vocoder == "fast" else (self.threads, 1)
-        )
+        threads, parts = (1, self.threads) if network is VOCODER else (self.threads, 1)
         fields = python_model(
             version, "vartalaap_engine.onnx_model", graph=graph, threads=threads, parts=parts
         )
@@ -53,7 +50,6 @@ class Onnx(Backend):
 @dataclass
 class Torch(Backend):
     weights: Path
-    vocoder: VocoderName
     threads: int
     device: str | None = "cuda"
 
@@ -62,7 +58,6 @@ class Torch(Backend):
             version,
             "vartalaap_export.gpu.torch_model",
             weights=self.weights,
-            vocoder=self.vocoder,
             threads=self.threads,
             device=self.device,
             FORCE_CPU_ONLY_INPUT_TENSORS="no",

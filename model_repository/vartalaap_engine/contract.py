@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ STEP_SAMPLES = 300
 FRAME_STEPS = 2
 FRAME_SAMPLES = FRAME_STEPS * STEP_SAMPLES
 # The steps that the vocoder reads on each side of a window.
-CONTEXT_STEPS = 12
+CONTEXT_STEPS = 9
 
 # A style is a timbre, and then as many values for the prosody.
 TIMBRE_WIDTH = 128
@@ -22,11 +22,7 @@ STYLE_WIDTH = 2 * TIMBRE_WIDTH
 ENCODING_WIDTH = 1024
 # What the acoustic model tells the vocoder for each step, and for the chunk as a whole.
 FEATURE_WIDTH = 515
-SUMMARY_WIDTH = 256
-CONDITION_WIDTH = TIMBRE_WIDTH + SUMMARY_WIDTH
-
-# Kokoro's own generator, or the small one that was distilled from it.
-VocoderName = Literal["full", "fast"]
+CONDITION_WIDTH = TIMBRE_WIDTH + 3
 
 # The one failure of `tts` that callers are told about in detail.
 FRAME_CAP_ERROR = "frame cap reached"

@@ -90,7 +90,7 @@ class EngineLoop:
     def _advance(self, batch: list[SpeechStream]) -> None:
         if windows := [window for stream in batch if (window := stream.next_window())]:
             for stream, window, audio in zip(batch, windows, vocode(self._infer, windows), strict=True):
-                stream.send_window(*window, audio, self._costs)
+                stream.send_window(*window, audio)
             self._failures = 0
             return
         chunks = [stream.next_chunk() for stream in batch]

@@ -1,4 +1,4 @@
-"""How work is cut up and batched, which depends on how fast the networks run.
+"""How work is cut up and batched, which depends on where the networks run.
 
 A pace is a setting of the repository. It never follows the load, so that a seed gives the same bytes.
 """
@@ -12,7 +12,7 @@ from vartalaap_engine.limits import MAX_ROWS, MAX_WINDOW_STEPS
 # A chunk's last few steps join the window before them.
 SHORTEST_WINDOW_STEPS = 8
 
-PaceName = Literal["slow", "fast", "gpu"]
+Device = Literal["cpu", "cuda"]
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,10 @@ class Pace:
 
 _LONGEST = MAX_WINDOW_STEPS - SHORTEST_WINDOW_STEPS
 
-PACES: dict[PaceName, Pace] = {
-    "slow": Pace((8, 28, 28, 52), reserve_seconds=0.35, batch_seconds=0.25, opening_cost=2, unevenness=1),
-    "fast": Pace((8, _LONGEST), reserve_seconds=0.4, batch_seconds=0.03, opening_cost=1.5, unevenness=1.1),
+PACES: dict[Device, Pace] = {
+    "cpu": Pace((8, _LONGEST), reserve_seconds=0.4, batch_seconds=0.03, opening_cost=1.5, unevenness=1.1),
     # 36 steps fill the first two wire frames, which gives a whole batch of newcomers time in hand.
-    "gpu": Pace(
+    "cuda": Pace(
         (36, _LONGEST),
         reserve_seconds=0.4,
         batch_seconds=0.03,

@@ -12,7 +12,7 @@ from tritonclient.grpc.model_config_pb2 import ModelConfig
 from vartalaap_engine.backends import ON_CPU, Backend, data_type, python_model
 from vartalaap_engine.contract import NETWORKS, TTS, Model, Tensor
 from vartalaap_engine.limits import MAX_ROWS
-from vartalaap_engine.pace import PaceName
+from vartalaap_engine.pace import Device
 
 
 def write_repository(
@@ -20,7 +20,7 @@ def write_repository(
     backend: Backend,
     *,
     tts_names: Sequence[str] = (TTS.name,),
-    pace: PaceName = "slow",
+    pace: Device = "cpu",
     slots: int | None = None,
 ) -> None:
     """Without `slots`, which they would share, the `tts` models measure their own."""

@@ -1,6 +1,5 @@
 """One utterance on its way through the networks: what it needs next, and by when."""
 
-import threading
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -12,13 +11,10 @@ from numpy.typing import NDArray
 from vartalaap_engine.contract import ACOUSTIC, SAMPLE_RATE, STEP_SAMPLES, VOCODER, ChunkInfo
 from vartalaap_engine.networks import Chunk, Score
 from vartalaap_engine.pace import SHORTEST_WINDOW_STEPS, Pace
-from vartalaap_engine.scheduler import Costs, Work
+from vartalaap_engine.scheduler import Work
 
 # Listeners start to play this long after their first frame.
 HEAD_START_SECONDS = 0.1
-# Where a second piece would come too late, the first is held back. The margin is on the estimated cost.
-COST_MARGIN = 1.4
-LONGEST_HOLD_SECONDS = 0.3
 # What a call costs whatever its length, in the units of that length.
 ACOUSTIC_OVERHEAD = 20
 VOCODER_OVERHEAD = 6
@@ -57,7 +53,6 @@ class SpeechStream:
         self._chunk_number = -1
         self._step = 0
         self._windows_sent = 0
-        self._holding: threading.Timer | None = None
 
     def next_work(self) -> list[Work]:
         """The calls between now and the listener's next audio."""
@@ -83,7 +78,7 @@ class SpeechStream:
         stop = self._step + self._pace.window(self._windows_sent)
         return score, range(self._step, stop if stop + SHORTEST_WINDOW_STEPS <= score.steps else score.steps)
 
-    def send_window(self, score: Score, window: range, audio: NDArray[np.float32], costs: Costs) -> None:
+    def send_window(self, score: Score, window: range, audio: NDArray[np.float32]) -> None:
         if ends_chunk := window.stop == score.steps:
             audio = np.concatenate([audio, np.zeros(score.pause_samples, np.float32)])
             self._score = None
@@ -95,26 +90,10 @@ class SpeechStream:
         self.speech_s += len(window) * STEP_SAMPLES / SAMPLE_RATE
         self._step = window.stop
         self._windows_sent += 1
-        self._send(Piece(audio, info, None if window.start else score.phoneme_starts), costs)
-
-    def _send(self, piece: Piece, costs: Costs) -> None:
-        self._finish_holding()
-        now, seconds, hold_s = time.monotonic(), len(piece.audio) / SAMPLE_RATE, 0.0
-        if self.runs_dry_at is None:
-            if self.open:
-                shortfall = COST_MARGIN * costs.of(self.next_work()) - HEAD_START_SECONDS - seconds
-                hold_s = min(max(shortfall, 0), LONGEST_HOLD_SECONDS)
-            self.runs_dry_at = now + hold_s + HEAD_START_SECONDS
-        self.runs_dry_at = max(now, self.runs_dry_at) + seconds
-        if hold_s:
-            self._holding = threading.Timer(hold_s, self._listener.send, [piece, False])
-            self._holding.start()
-        else:
-            self._listener.send(piece, not self.open)
-
-    def _finish_holding(self) -> None:
-        if self._holding:
-            self._holding.join()
+        now = time.monotonic()
+        plays_at = now + HEAD_START_SECONDS if self.runs_dry_at is None else max(now, self.runs_dry_at)
+        self.runs_dry_at = plays_at + len(audio) / SAMPLE_RATE
+        self._listener.send(Piece(audio, info, None if window.start else score.phoneme_starts), not self.open)
 
     def goes_on(self) -> bool:
         """Closes the stream if the listener has left."""
@@ -125,5 +104,4 @@ class SpeechStream:
     def close(self, error: Exception | None = None) -> None:
         if self.open:
             self.open = False
-            self._finish_holding()
             self._listener.close(error)

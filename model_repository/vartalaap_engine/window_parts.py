@@ -1,4 +1,4 @@
-"""Shares a long window among cores. The fast vocoder's layers are too small to share one by one."""
+"""Shares a long window among cores. The vocoder's layers are too small to share one by one."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

@@ -27,7 +27,7 @@ from vartalaap_export.reference import speak_whole
 from vartalaap_export.weights import Kokoro, load_kokoro
 
 FOLDER = Path("build/gate")
-OURS = FOLDER / Settings.from_environment().vocoder
+OURS = FOLDER / "ours"
 QUICK_EVERY = 4
 
 

@@ -14,7 +14,7 @@ import requests
 from numpy.typing import NDArray
 from tabulate import tabulate
 
-from perf.gpu.plain import PlainTorch, chunks_of
+from perf.gpu.plain import PlainTorch, chunks_of, published_networks
 from perf.load.report import save, summarise, table
 from perf.load.traffic import RAMP_SECONDS, Traffic, drive
 from perf.local_server import Api, LocalServer
@@ -28,6 +28,7 @@ from vartalaap_engine.contract import NETWORKS
 from vartalaap_export.gpu.device import gpu_name
 from vartalaap_export.gpu.precision import Halved
 from vartalaap_export.served import load_networks
+from vartalaap_export.weights import load_kokoro
 
 # At the median, since a duration that rounds the other way puts the rest of its sentence out of step.
 MOST_LOG_MEL_DB = 1.0
@@ -108,21 +109,18 @@ def measure_service(plan: Plan, device: str, backend: str, out: Path | None) -> 
 
 
 def measure_plain_torch(plan: Plan, settings: Settings, device: str) -> None:
-    networks = load_networks(weights_file(settings), "full")
+    networks = published_networks(load_kokoro(weights_file(settings)))
     plain = PlainTorch({model.name: Halved(model, networks[model.name]) for model in NETWORKS}, device)
     voices = load_voices(settings)
     chunks = [chunk for line in plan.lines for chunk in chunks_of(line, voices)]
-    print("\nPlain torch in half precision, with Kokoro's own generator and no server")
+    print("\nThe published Kokoro in plain torch, in half precision and with no server")
     for rows in plan.plain_rows:
         seconds, speed = plain.timed(chunks * plan.plain_repeats, rows)
         print(f"{rows} at once: first audio p50 {seconds * 1000:.1f} ms, {speed:.1f} audio s/s", flush=True)
 
 
 def sound_distance(plan: Plan, settings: Settings, sounds: Sequence[NDArray[np.float32]]) -> float:
-    exact, voices = (
-        PlainTorch(load_networks(weights_file(settings), settings.vocoder), "cpu"),
-        load_voices(settings),
-    )
+    exact, voices = PlainTorch(load_networks(weights_file(settings)), "cpu"), load_voices(settings)
     distances = []
     for number in np.linspace(0, len(sounds) - 1, plan.compared, dtype=int):
         expected = np.concatenate(exact.speak(chunks_of(plan.lines[number], voices)))
@@ -140,10 +138,7 @@ def main(device: str, out: Path | None) -> None:
     try:
         settings, plan = Settings.from_environment(), PLANS[device]
         backend = settings.backend or "torch"
-        print(
-            f"{gpu_name() if device == 'cuda' else 'CPU'}, {backend}, the {settings.vocoder} vocoder",
-            flush=True,
-        )
+        print(f"{gpu_name() if device == 'cuda' else 'CPU'}, {backend}", flush=True)
         sounds = measure_service(plan, device, backend, out)
         measure_plain_torch(plan, settings, device)
         if not sound_distance(plan, settings, sounds) <= MOST_LOG_MEL_DB:

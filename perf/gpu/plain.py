@@ -6,18 +6,49 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 
 from perf.texts import Line
 from vartalaap.text.script import prepare
 from vartalaap.text.vocabulary import phoneme_ids
 from vartalaap.voices.voice import Voice
 from vartalaap_engine.batching import batch_of, rows_of
-from vartalaap_engine.contract import SAMPLE_RATE, Model, Tensors
+from vartalaap_engine.contract import (
+    ACOUSTIC,
+    CONTEXT_STEPS,
+    DURATIONS,
+    SAMPLE_RATE,
+    STEP_SAMPLES,
+    TIMBRE_WIDTH,
+    VOCODER,
+    Model,
+    Tensors,
+)
 from vartalaap_engine.limits import ON_DEVICE
 from vartalaap_engine.networks import Chunk, compose, vocode
 from vartalaap_engine.timing import Delivery
 from vartalaap_export.gpu.buckets import run_named
+from vartalaap_export.served import Acoustic
+from vartalaap_export.weights import Kokoro
+
+
+class _Generator(nn.Module):
+    """In the vocoder's place. It is only timed, since its norms see padding and miss the silence."""
+
+    def __init__(self, model: Kokoro) -> None:
+        super().__init__()
+        self.generator = model.generator
+
+    def forward(self, features: Tensor, condition: Tensor) -> Tensor:
+        return self.generator(features, condition[:, :TIMBRE_WIDTH])[:, CONTEXT_STEPS * STEP_SAMPLES :]
+
+
+def published_networks(model: Kokoro) -> dict[str, nn.Module]:
+    return {
+        DURATIONS.name: model.phonemes,
+        ACOUSTIC.name: Acoustic(model.frames),
+        VOCODER.name: _Generator(model),
+    }
 
 
 def chunks_of(line: Line, voices: Mapping[str, Voice]) -> list[Chunk]:

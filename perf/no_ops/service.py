@@ -33,7 +33,7 @@ class NoOps(Backend):
 
 @contextmanager
 def no_op_engine(folder: Path, on_tcp: bool = False, **settings: Any) -> Iterator[Triton]:
-    """`vocoder` and `device` only choose the pace."""
+    """`device` only chooses the pace."""
     chosen = msgspec.structs.replace(Settings(cache=folder, port=free_port(), tts_instances=1), **settings)
     with running_triton(chosen, NoOps(folder / BRAKE_FILE), on_tcp) as triton:
         triton.wait_until_ready()

@@ -9,24 +9,12 @@ import pytest
 from scipy.signal import resample_poly
 
 from perf.judging import ask_judge
-from perf.local_server import fresh_server
 from tests.api.reading import RATE, decoded, samples_of, spoken
 
 HINGLISH = "आपका पैसा कल सुबह तक account में आ जाएगा, चिंता की कोई बात नहीं है।"
 
 
-@pytest.fixture(scope="module")
-def default_api():
-    with fresh_server() as server:
-        yield server.new_client()
-
-
-@pytest.fixture(params=["default_api", "api"], ids=["full", "fast"])
-def either_api(request):
-    return request.getfixturevalue(request.param)
-
-
-def test_whisper_reads_english_back_from_first_word_to_last(default_api, api):
+def test_whisper_reads_english_back_from_first_word_to_last(api):
     cases = [
         ("Six boxes left the depot today.", {}, "(six|6) boxes left the depot today"),
         ("Six boxes left the depot today.", {"speed": 1.5, "voice": "kevin"}, "(six|6) boxes left .*today"),
@@ -37,7 +25,7 @@ def test_whisper_reads_english_back_from_first_word_to_last(default_api, api):
         ),
         ("Your OTP is 705194.", {"voice": "ananya"}, r"your o ?t ?p is 7 ?0 ?5 ?1 ?9 ?4"),
     ]
-    clips = [samples_of(spoken(default_api, text, **fields)) for text, fields, _ in cases]
+    clips = [samples_of(spoken(api, text, **fields)) for text, fields, _ in cases]
     # Past the model's 510 phonemes with no punctuation. Its last 1.5 s are enough to hear the end.
     clause = "the van goes past the market and over the bridge " * 11 + "goodbye"
     clips.append(samples_of(spoken(api, clause))[-3 * RATE // 2 :])
@@ -46,18 +34,16 @@ def test_whisper_reads_english_back_from_first_word_to_last(default_api, api):
         assert re.fullmatch(expected, " ".join(re.findall(r"\w+", heard.lower())))
 
 
-def test_whisper_reads_hindi_back(default_api, api):
-    clips = [
-        samples_of(spoken(each, "नमस्ते, आपका काम हो गया है।", voice="saanvi")) for each in (default_api, api)
-    ]
+def test_whisper_reads_hindi_back(api):
+    clip = samples_of(spoken(api, "नमस्ते, आपका काम हो गया है।", voice="saanvi"))
+    (heard,) = ask_judge([clip], "transcribe", "--language", "hi")
     # Whisper-small spells Hindi by ear, and gets one letter in seven wrong on clean speech.
-    for heard in ask_judge(clips, "transcribe", "--language", "hi"):
-        assert SequenceMatcher(None, "नमस्तेआपकाकामहोगयाहै", re.sub(r"[\s,.!।]", "", heard)).ratio() > 0.85
+    assert SequenceMatcher(None, "नमस्तेआपकाकामहोगयाहै", re.sub(r"[\s,.!।]", "", heard)).ratio() > 0.85
 
 
 @pytest.mark.parametrize("voice", ["saanvi", "kiara"])
-def test_the_first_frame_holds_speech(either_api, voice):
-    level = np.abs(samples_of(spoken(either_api, "Okay.", voice=voice)))
+def test_the_first_frame_holds_speech(api, voice):
+    level = np.abs(samples_of(spoken(api, "Okay.", voice=voice)))
     assert np.argmax(level > level.max() / 100) < 0.04 * RATE
 
 
@@ -78,8 +64,8 @@ def test_speed_divides_the_duration_pauses_included(api, voice, text):
     ],
     ids=lambda fields: " ".join(fields.values())[:20],
 )
-def test_loudness_and_true_peak(either_api, fields):
-    samples = samples_of(spoken(either_api, **{"text": HINGLISH} | fields))
+def test_loudness_and_true_peak(api, fields):
+    samples = samples_of(spoken(api, **{"text": HINGLISH} | fields))
     assert len(samples) > 3 * RATE
     assert pyloudnorm.Meter(RATE).integrated_loudness(samples) == pytest.approx(-16, abs=1)
     assert true_peak(samples) <= -1

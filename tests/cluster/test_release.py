@@ -25,7 +25,7 @@ from vartalaap.settings import PREFIX, Settings
 
 VALUES = [
     f"--values={CHART / 'values-cpu.yaml'}",
-    f"--set=ingress.host={HOST},engine.settings.VOCODER=fast,engine.settings.MAX_STREAMS=4",
+    f"--set=ingress.host={HOST},engine.settings.MAX_STREAMS=4",
 ]
 SENTENCE = "Your parcel has left our warehouse and will reach you on Tuesday. "
 SECONDS_AT_LEAST = 4

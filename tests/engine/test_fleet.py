@@ -30,7 +30,7 @@ CHUNKS = prepare("Hold on. Nearly done now.", "en-US").chunks
 @pytest.fixture(scope="module")
 def tritons(tmp_path_factory):
     """The last two tests each use one up."""
-    settings = {"on_tcp": True, "port": free_port(), "vocoder": "fast", "max_streams": SLOTS}
+    settings = {"on_tcp": True, "port": free_port(), "max_streams": SLOTS}
     with ExitStack() as running:
         yield [
             running.enter_context(no_op_engine(tmp_path_factory.mktemp("engine"), host=host, **settings))

@@ -35,7 +35,7 @@ def engine(orders, pace, networks=counting_networks):
         loop.stop()
 
 
-def speak(*orders, pace="gpu", networks=counting_networks):
+def speak(*orders, pace="cuda", networks=counting_networks):
     with engine(orders, pace, networks) as calls:
         assert all(order.ended.wait(30) for order in orders)
     return calls
@@ -102,7 +102,7 @@ def test_a_call_that_fails_ends_its_streams_and_no_other():
             raise RuntimeError("out of order")
         return counting_networks(model, rows)
 
-    speak(failing := Order([20], style=1), other := Order([20]), pace="slow", networks=choosy)
+    speak(failing := Order([20], style=1), other := Order([20]), pace="cpu", networks=choosy)
     assert failing.endings == ["out of order"]
     assert other.endings == [None] and other.pieces
 
@@ -113,10 +113,10 @@ def test_a_loop_whose_every_call_fails_is_stalled_until_it_makes_audio():
             raise RuntimeError("out of order")
         return counting_networks(model, rows)
 
-    loop, stalls = EngineLoop(choosy, PACES["slow"]), []
+    loop, stalls = EngineLoop(choosy, PACES["cpu"]), []
     for style in [1] * MOST_FAILURES + [0]:
         order = Order([20], style)
-        loop.add(SpeechStream(order.chunks, PACES["slow"], order))
+        loop.add(SpeechStream(order.chunks, PACES["cpu"], order))
         assert order.ended.wait(30)
         time.sleep(0.2)
         stalls.append(loop.stalled_s > 0.1)
@@ -125,6 +125,6 @@ def test_a_loop_whose_every_call_fails_is_stalled_until_it_makes_audio():
 
 
 def test_stopping_tells_every_stream():
-    with engine(orders := [Order([500] * 200) for _ in range(3)], "slow"):
+    with engine(orders := [Order([500] * 200) for _ in range(3)], "cpu"):
         pass
     assert [order.endings for order in orders] == [["the engine is stopping"]] * 3

@@ -25,7 +25,7 @@ def scheduler_for(pace, seconds_a_call):
     return Scheduler(PACES[pace], costs)
 
 
-def pick(*streams, pace="slow", seconds_a_call=0.2):
+def pick(*streams, pace="cpu", seconds_a_call=0.2):
     scheduler = scheduler_for(pace, seconds_a_call)
     for stream in streams:
         scheduler.add(stream, now=0)
@@ -70,7 +70,7 @@ def test_a_newcomer_keeps_its_place_between_its_calls():
 def test_chunks_are_batched_on_a_gpu_and_never_on_a_cpu():
     newcomers = [Stream(None, CHUNK) for _ in range(100)]
     sizes = {pace: len(pick(*newcomers, pace=pace, seconds_a_call=1e-4)) for pace in PACES}
-    assert sizes == {"slow": 1, "fast": 1, "gpu": MAX_ROWS["acoustic"]}
+    assert sizes == {"cpu": 1, "cuda": MAX_ROWS["acoustic"]}
 
 
 def test_fast_networks_keep_batching_when_they_are_behind():
@@ -78,17 +78,17 @@ def test_fast_networks_keep_batching_when_they_are_behind():
 
 
 def test_a_gpu_whose_lone_calls_were_slow_still_tries_a_batch():
-    assert len(pick(*(Stream(None, CHUNK) for _ in range(100)), pace="gpu", seconds_a_call=0.05)) == 8
+    assert len(pick(*(Stream(None, CHUNK) for _ in range(100)), pace="cuda", seconds_a_call=0.05)) == 8
 
 
 def test_a_cpu_spends_little_on_padding():
     streams = [Stream(3, [Work("vocoder", size)]) for size in (100, 50, 105, 200)]
-    assert pick(*streams, pace="fast", seconds_a_call=1e-4) == [0, 2]
-    assert pick(*streams, pace="gpu", seconds_a_call=1e-4) == [0, 1, 2, 3]
+    assert pick(*streams, pace="cpu", seconds_a_call=1e-4) == [0, 2]
+    assert pick(*streams, pace="cuda", seconds_a_call=1e-4) == [0, 1, 2, 3]
 
 
 def test_a_stream_that_is_minutes_ahead_still_hears_from_us():
-    scheduler, ahead = scheduler_for("slow", 0.2), Stream(300, WINDOW)
+    scheduler, ahead = scheduler_for("cpu", 0.2), Stream(300, WINDOW)
     scheduler.add(ahead, now=0)
     scheduler.add(Stream(LONGEST_REST_SECONDS + 2, WINDOW), now=LONGEST_REST_SECONDS)
     assert scheduler.take_batch(now=LONGEST_REST_SECONDS) == [ahead]

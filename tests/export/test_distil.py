@@ -6,7 +6,7 @@ import torch
 
 from perf.log_mel import log_mel_distance
 from vartalaap.voices.expressions import EXPRESSIONS
-from vartalaap_engine.contract import CONTEXT_STEPS, STEP_SAMPLES
+from vartalaap_engine.contract import CONDITION_WIDTH, CONTEXT_STEPS, STEP_SAMPLES
 from vartalaap_export.distil import recordings
 from vartalaap_export.distil.course import draw, untrained_student
 from vartalaap_export.distil.optimiser import STAIRS, WARM_UP_STEPS, Schedule
@@ -16,7 +16,7 @@ from vartalaap_export.distil.trainer import Trainer
 from vartalaap_export.distil.training import train
 from vartalaap_export.prompts import Prompt
 from vartalaap_export.reference import speak_whole
-from vartalaap_export.student.vocoder import load_fast_vocoder
+from vartalaap_export.student.vocoder import load_vocoder
 
 CPU = torch.device("cpu")
 
@@ -69,6 +69,12 @@ def test_a_crop_has_the_sound_of_its_features(reel):
         assert torch.equal(audio.reshape(-1, STEP_SAMPLES)[5], reel.audio[step])
 
 
+def test_a_reel_whose_conditions_are_padded_to_384_still_teaches(reel):
+    torch.manual_seed(0)
+    padded = reel._replace(condition=torch.nn.functional.pad(reel.condition, [0, 384 - CONDITION_WIDTH]))
+    assert torch.equal(draw(padded, 40).condition.unique(dim=0), reel.condition.unique(dim=0))
+
+
 def test_the_rate_has_few_values_and_ends_low():
     rates = [Schedule(50_000, 1, 1.0).rate(step) for step in range(WARM_UP_STEPS, 50_000)]
     assert len(set(rates)) <= STAIRS + 1
@@ -100,7 +106,7 @@ def test_training_learns_and_goes_on_from_where_it_stopped(reel, tmp_path):
     untrained.average.load_state_dict(torch.load(tmp_path / "vocoder.pt"))
     assert untrained.validate(batch)["mel"] == pytest.approx(after, rel=0.02)
     features = torch.cat([batch.hidden, batch.pitch_and_phase, batch.numbers[:, :, None]], dim=2)
-    served = load_fast_vocoder(tmp_path / "vocoder.pt")(features, batch.condition)
+    served = load_vocoder(tmp_path / "vocoder.pt")(features, batch.condition)
     torch.testing.assert_close(served, trainer.average(features, batch.condition), atol=2e-3, rtol=0)
 
 

@@ -3,33 +3,28 @@
 from copy import deepcopy
 from itertools import pairwise
 
-import msgspec
 import numpy as np
 import pytest
 
-from perf.fidelity import MEAN_DB, QUIET_DB, WORST_DB, compare
+from perf.log_mel import log_mel_distance
 from vartalaap.downloads import weights_file
 from vartalaap.engine.graphs import built_graphs
 from vartalaap.text.vocabulary import phoneme_ids
-from vartalaap_engine.contract import ACOUSTIC, DURATIONS, NETWORKS, STEP_SAMPLES, VOCODER
+from vartalaap_engine.contract import ACOUSTIC, CONTEXT_STEPS, DURATIONS, NETWORKS, STEP_SAMPLES, VOCODER
 from vartalaap_engine.networks import Chunk, FrameCapError, compose, vocode
 from vartalaap_engine.onnx_session import open_session
 from vartalaap_engine.timing import Delivery, hurried_steps
 from vartalaap_export.gpu.check import run_in_torch
 from vartalaap_export.kokoro.generator import HIDDEN
+from vartalaap_export.reference import speak_whole
 from vartalaap_export.served import load_networks, make_lean
 
 PHONEMES = ["sˈɪks bˈɑksᵻz lˈɛft ðə dˈipO.", "jˈɛs."]
 
 
-@pytest.fixture(scope="module", params=["full", "fast"])
-def vocoder(request):
-    return request.param
-
-
 @pytest.fixture(scope="module")
-def networks(settings, vocoder):
-    return load_networks(weights_file(settings), vocoder)
+def networks(settings):
+    return load_networks(weights_file(settings))
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +33,8 @@ def in_torch(networks):
 
 
 @pytest.fixture(scope="module")
-def in_onnx(settings, vocoder):
-    folder = built_graphs(msgspec.structs.replace(settings, vocoder=vocoder))
+def in_onnx(settings):
+    folder = built_graphs(settings)
     sessions = {model.name: open_session(str(folder / f"{model.name}.onnx"), 1) for model in NETWORKS}
     return batched(lambda model, batch: sessions[model.name].run(list(model.outputs), batch))
 
@@ -99,11 +94,10 @@ def test_eight_bits_keep_the_durations_the_pitch_and_the_features(in_torch, in_o
     assert error[:, :HIDDEN].std() < 0.15 * exact["features"][:, :HIDDEN].std()
 
 
-def test_the_exported_vocoder_is_torchs(in_torch, in_onnx, calls, vocoder):
+def test_the_exported_vocoder_is_torchs(in_torch, in_onnx, calls):
     rows = calls[VOCODER.name]
     exact, exported = (infer(VOCODER, rows)[0]["audio"] for infer in (in_torch, in_onnx))
-    # The fast one is in 8 bits.
-    assert (exported - exact).std() < {"full": 0.02, "fast": 0.05}[vocoder] * exact.std()
+    assert (exported - exact).std() < 0.05 * exact.std()
 
 
 def test_windows_join_into_exactly_the_whole(in_onnx, voices):
@@ -115,21 +109,31 @@ def test_windows_join_into_exactly_the_whole(in_onnx, voices):
     assert np.abs(joined - whole).max() < 1e-4 < 0.1 < np.abs(whole).max()
 
 
+@pytest.fixture(scope="module")
+def lean_kokoro(kokoro):
+    make_lean(model := deepcopy(kokoro))
+    return model
+
+
 @pytest.mark.parametrize(
-    ("voice", "text"), [("saanvi", "हाँ। आपका काम हो गया।"), ("kiara", "Fine. Six boxes left.")]
+    ("voice", "phonemes", "most_db"),
+    [("saanvi", "hˈaː̃.", 6), ("sahil", "ʈʰˈiːk hɛː, dʰənjəʋˈaːd.", 3.9), ("kiara", PHONEMES[0], 3.9)],
 )
-def test_streamed_speech_is_the_teachers_with_only_silence_trimmed(
-    networks, vocoder, kokoro, voices, voice, text
+def test_speech_is_the_generators_with_only_silence_trimmed(
+    in_torch, lean_kokoro, voices, voice, phonemes, most_db
 ):
-    teacher = deepcopy(kokoro)
-    if vocoder == "fast":
-        make_lean(teacher)
-    word, sentence = compare(networks, teacher, voices[voice], text)
-    # The fast vocoder draws its own noise, and has a gate of its own for how it sounds.
-    allowance = {"full": 1, "fast": 3}[vocoder]
-    assert word.log_mel_db < allowance * WORST_DB
-    assert sentence.log_mel_db < allowance * MEAN_DB
-    assert max(word.edge_db, word.trimmed_db, sentence.edge_db, sentence.trimmed_db) < QUIET_DB
+    said = chunk(voices[voice], phonemes)
+    (score,) = compose(in_torch, [said])
+    (ours,) = vocode(in_torch, [(score, range(score.steps))])
+    whole = speak_whole(lean_kokoro, said.ids.tolist(), said.style).samples
+    # The last feature is the step's number.
+    before = int(score.features[CONTEXT_STEPS, -1]) * STEP_SAMPLES
+    after = len(whole) - before - len(ours)
+    assert log_mel_distance(whole, np.pad(ours, (before, after))) < most_db
+    # Above this, an end would click, and a sound that was cut off would be missed.
+    quiet = np.abs(whole).max() / 100
+    assert np.abs(ours[[0, -1]]).max() < quiet
+    assert np.delete(whole, slice(before, before + len(ours))).reshape(-1, STEP_SAMPLES).std(1).max() < quiet
 
 
 def test_a_chunk_over_its_budget_is_refused_before_the_frames_are_made(in_torch, voices):

@@ -1,30 +1,29 @@
 import os
 import sys
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import pytest
 
 from tests.gpu.images import started
 from vartalaap.downloads import weights_file
 from vartalaap.ports import free_port
-from vartalaap_engine.contract import NETWORKS, VocoderName
+from vartalaap_engine.contract import NETWORKS
 from vartalaap_export.gpu.check import make_trials
 from vartalaap_export.gpu.precision import Halved
 from vartalaap_export.served import load_networks
 
 
 class Networks(NamedTuple):
-    vocoder: str
     fp32: dict
     half: dict
     trials: dict
 
 
-@pytest.fixture(scope="package", params=get_args(VocoderName))
-def networks(request, settings):
-    fp32 = load_networks(weights_file(settings), request.param)
+@pytest.fixture(scope="package")
+def networks(settings):
+    fp32 = load_networks(weights_file(settings))
     half = {model.name: Halved(model, fp32[model.name]) for model in NETWORKS}
-    return Networks(request.param, fp32, half, make_trials(fp32, settings))
+    return Networks(fp32, half, make_trials(fp32, settings))
 
 
 @pytest.fixture(scope="package")

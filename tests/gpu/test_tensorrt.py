@@ -56,7 +56,7 @@ def toolkit():
 def build(networks, toolkit, settings, tmp_path_factory):
     cache = tmp_path_factory.mktemp("cache")
     (cache / "downloads").symlink_to(settings.cache / "downloads")
-    own = msgspec.structs.replace(settings, cache=cache, vocoder=networks.vocoder)
+    own = msgspec.structs.replace(settings, cache=cache)
 
     def build(gpu=GPU):
         with pytest.MonkeyPatch.context() as patch:
@@ -75,8 +75,8 @@ def plans(build):
 
 def test_engines_are_built_once_for_each_gpu_and_version(build, plans, toolkit):
     assert {plan.stem for plan in plans.glob("*.plan")} == {model.name for model in NETWORKS}
-    assert plans.parents[1].name == f"NVIDIA-H100-80GB-HBM3-TensorRT-{trt.__version__}"
-    assert (plans.parents[1] / "timings").exists()
+    assert plans.parent.name == f"NVIDIA-H100-80GB-HBM3-TensorRT-{trt.__version__}"
+    assert (plans.parent / "timings").exists()
     before = toolkit.builds
     assert build() == plans
     assert toolkit.builds == before
@@ -86,7 +86,7 @@ def test_an_engine_that_differs_is_not_kept(build, plans, toolkit, monkeypatch):
     monkeypatch.setattr(toolkit, "gain", 1.1)
     with pytest.raises(SetupError, match="`durations` is refused"):
         build("another GPU")
-    assert sorted(plans.parents[2].rglob("*.plan")) == sorted(plans.glob("*.plan"))
+    assert sorted(plans.parents[1].rglob("*.plan")) == sorted(plans.glob("*.plan"))
 
 
 @each_network

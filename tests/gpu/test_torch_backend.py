@@ -34,7 +34,7 @@ def test_triton_speaks_in_half_precision_as_torch_does_in_fp32(engine, voices, s
         async with aclosing(Engine(engine)) as client:
             return await asyncio.gather(*(speak(client, line) for line in LINES))
 
-    exact = PlainTorch(load_networks(weights_file(settings), settings.vocoder), "cpu")
+    exact = PlainTorch(load_networks(weights_file(settings)), "cpu")
     for line, heard in zip(LINES, asyncio.run(speak_all()), strict=True):
         expected = np.concatenate(exact.speak(chunks_of(line, voices)))
         assert len(heard) == len(expected)

@@ -60,7 +60,7 @@ class Watched:
 def watched(tmp_path_factory):
     home = tmp_path_factory.mktemp("watched")
     with (
-        no_op_engine(home, vocoder="fast") as triton,
+        no_op_engine(home) as triton,
         frontend_of(triton, home, workers=2, monitor_port=free_port(), **LIMITS) as (server, process),
     ):
         yield Watched(server, psutil.Process(process.pid))

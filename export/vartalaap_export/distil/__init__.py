@@ -1,1 +1,1 @@
-"""Trains the fast vocoder to sound like Kokoro's generator, and `Phrasing` to read like ALBERT."""
+"""Trains the vocoder to sound like Kokoro's generator, and `Phrasing` to read like its ALBERT."""

@@ -14,7 +14,7 @@ from vartalaap_export.distil.recordings import Library, record_into
 from vartalaap_export.distil.trainer import Trainer
 from vartalaap_export.distil.training import train
 from vartalaap_export.gpu.precision import keep_fp32_exact
-from vartalaap_export.student.vocoder import TRAINED, load_fast_vocoder
+from vartalaap_export.student.vocoder import TRAINED, load_vocoder
 from vartalaap_export.weights import load_kokoro
 
 
@@ -26,7 +26,7 @@ from vartalaap_export.weights import load_kokoro
 @click.option("--afresh", is_flag=True, help="Start a new run from noise, and not from the served weights.")
 @click.option("--run", type=Path, default="build/distil", help="The folder for the checkpoint and results.")
 def main(sentences: int, steps: int, batch: int, rate: float, afresh: bool, run: Path) -> None:
-    """Train the fast vocoder, on a GPU if there is one. Stop at any time, and run again to go on."""
+    """Train the vocoder, on a GPU if there is one. Stop at any time, and run again to go on."""
     settings = Settings.from_environment()
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     keep_fp32_exact()
@@ -35,7 +35,7 @@ def main(sentences: int, steps: int, batch: int, rate: float, afresh: bool, run:
         record_into(missing, load_kokoro(weights_file(settings)).to(device))
     if steps:
         torch.manual_seed(0)
-        student = untrained_student(training.reels()[0]) if afresh else load_fast_vocoder()
+        student = untrained_student(training.reels()[0]) if afresh else load_vocoder()
         train(Trainer(student, device), Schedule(steps, batch, rate), training, validation, run)
         console.print(f"To serve the result, copy {run / TRAINED.name} over {TRAINED}.")
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from vartalaap_engine.contract import CONTEXT_STEPS
+from vartalaap_engine.contract import CONDITION_WIDTH, CONTEXT_STEPS
 from vartalaap_export.distil.losses import SpectralLoss
 from vartalaap_export.distil.recordings import Reel
 from vartalaap_export.kokoro.generator import activated
 from vartalaap_export.student.synthesiser import NOISE_STEPS
-from vartalaap_export.student.vocoder import FastVocoder
+from vartalaap_export.student.vocoder import Vocoder
 
 CROP_STEPS = 64
 # The width of the noise that stands in for the served acoustic model's errors.
@@ -26,8 +26,8 @@ class Crops(NamedTuple):
     audio: Tensor
 
 
-def untrained_student(reel: Reel) -> FastVocoder:
-    student, heard = FastVocoder(), activated(reel.hidden.float())
+def untrained_student(reel: Reel) -> Vocoder:
+    student, heard = Vocoder(), activated(reel.hidden.float())
     student.mean.copy_(heard.mean(0))
     student.deviation.copy_(heard.std(0))
     return student
@@ -50,12 +50,13 @@ def draw(reel: Reel, size: int) -> Crops:
             reel.hidden[places],
             reel.pitch_and_phase[places],
             numbers + torch.randint(NOISE_STEPS, (size, 1)),
-            reel.condition[sentences],
+            # Older reels have zeros after it.
+            reel.condition[sentences, :CONDITION_WIDTH],
             reel.audio[places[:, CONTEXT_STEPS:-CONTEXT_STEPS]].flatten(1),
         )
 
 
-def losses(student: FastVocoder, batch: Crops, loss: SpectralLoss) -> dict[str, Tensor]:
+def losses(student: Vocoder, batch: Crops, loss: SpectralLoss) -> dict[str, Tensor]:
     hidden = batch.hidden.float()
     if student.training:
         hidden = hidden + FEATURE_NOISE * (torch.rand_like(hidden) - 0.5)

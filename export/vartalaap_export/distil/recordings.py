@@ -16,8 +16,8 @@ from vartalaap_engine.timing import hurry_for, speech_steps
 from vartalaap_export.distil.syllabus import prompt_for
 from vartalaap_export.distil.teacher import Take, speak_together
 from vartalaap_export.kokoro.generator import HIDDEN
+from vartalaap_export.levels import step_levels
 from vartalaap_export.prompts import Prompt
-from vartalaap_export.reference import step_levels
 from vartalaap_export.student.vocoder import summarise
 from vartalaap_export.weights import Kokoro
 

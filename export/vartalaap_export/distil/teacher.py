@@ -12,7 +12,7 @@ from vartalaap_engine.contract import STEP_SAMPLES, TIMBRE_WIDTH
 from vartalaap_engine.timing import hurry_for
 from vartalaap_export.kokoro.layers import picked
 from vartalaap_export.prompts import Prompt
-from vartalaap_export.reference import frames_at, generate
+from vartalaap_export.reference import frames_at, generate_quickly
 from vartalaap_export.weights import Kokoro
 
 # cuDNN plans anew for each length, which takes longer than the convolution.
@@ -50,8 +50,7 @@ def speak_together(teacher: Kokoro, prompts: Sequence[Prompt]) -> list[Take]:
         column([float(prompt.expression.pitch_range) for prompt in prompts]),
         column([hurry_for(prompt.speed) for prompt in prompts]),
     )
-    share = mask.mean(1, keepdim=True)
-    audio, _ = generate(teacher.generator, features, style[:, :TIMBRE_WIDTH], share, quick=True)
+    audio = generate_quickly(teacher.generator, features, style[:, :TIMBRE_WIDTH], mask.mean(1, keepdim=True))
     features, audio = features.cpu(), audio.cpu().reshape(len(prompts), -1, STEP_SAMPLES)
     return [
         Take(prompts[n], features[n, :steps], audio[n, :steps])

@@ -13,14 +13,14 @@ from vartalaap_export.distil.losses import SpectralLoss
 from vartalaap_export.distil.optimiser import Optimiser
 from vartalaap_export.distil.replay import Replayed
 from vartalaap_export.reference import has_half_precision
-from vartalaap_export.student.vocoder import FastVocoder
+from vartalaap_export.student.vocoder import Vocoder
 
 # The weights that are served are an average over about this many steps.
 AVERAGED_STEPS = 1000
 
 
 class Trainer:
-    def __init__(self, student: FastVocoder, device: torch.device) -> None:
+    def __init__(self, student: Vocoder, device: torch.device) -> None:
         self.device = device
         self.steps = 0
         self.student = student.to(device).train().requires_grad_()
@@ -59,6 +59,6 @@ class Trainer:
     def _learn(self, batch: Crops, rate: float) -> None:
         self._optimiser.step(list(self._compiled_losses(self.student, batch).values()), rate)
 
-    def _losses(self, student: FastVocoder, batch: Crops) -> dict[str, Tensor]:
+    def _losses(self, student: Vocoder, batch: Crops) -> dict[str, Tensor]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self._half_precision):
             return losses(student, batch, self._loss)

@@ -1,1 +1,1 @@
-"""Fits the two small networks that make Kokoro stream."""
+"""Fits what is not distilled: the level probe, the thin layers and each voice's loudness."""

@@ -17,20 +17,15 @@ from vartalaap.voices import loudness
 from vartalaap.voices.catalogue import CATALOGUE, PUBLISHED, read_recipes
 from vartalaap.voices.published import load_published
 from vartalaap.voices.voice import Voice
+from vartalaap_export.distil.recordings import REEL_SENTENCES, Library, record_into
 from vartalaap_export.fit.bottlenecks import fit_bottlenecks
-from vartalaap_export.fit.examples import example_for
 from vartalaap_export.fit.levels import fit_levels
-from vartalaap_export.fit.regression import fit_statistics
-from vartalaap_export.foresight import Foresight
+from vartalaap_export.levels import FITTED, LevelProbe
 from vartalaap_export.prompts import Prompt, random_prompt, random_recipe
 from vartalaap_export.thinning import save_bottlenecks
 from vartalaap_export.weights import load_kokoro
 
-# Blends outside the catalogue are there for the sake of operators' own voices.
-RANDOM_BLENDS = 1500
-PROMPTS_PER_VOICE = 20
-# Short texts above all: their statistics vary the most.
-BREVITY = 1.8
+REELS = 2
 # The bottlenecks must hold for the longest chunks too.
 THINNING_PROMPTS_PER_VOICE, THINNING_WORDS = 4, 70
 
@@ -41,12 +36,10 @@ def main() -> None:
     voices = [
         Voice(name, recipe, recipe.style_table(published)) for name, recipe in read_recipes(CATALOGUE).items()
     ]
-    blends = [random_recipe(Random(f"blend {number}"), PUBLISHED) for number in range(RANDOM_BLENDS)]
-    prompts = [random_prompt(str(number), blend, published, BREVITY) for number, blend in enumerate(blends)]
-    for number in range(PROMPTS_PER_VOICE):
-        prompts += [random_prompt(str(number), voice.recipe, published, BREVITY) for voice in voices]
-    _fit_foresight(prompts, settings)
-    recipes = [voice.recipe for voice in voices] * THINNING_PROMPTS_PER_VOICE + blends[: len(voices)]
+    _fit_levels(settings)
+    # Blends outside the catalogue are there for the sake of operators' own voices.
+    blends = [random_recipe(Random(f"blend {number}"), PUBLISHED) for number in range(len(voices))]
+    recipes = [voice.recipe for voice in voices] * THINNING_PROMPTS_PER_VOICE + blends
     _fit_bottlenecks(
         [
             random_prompt(str(number), each, published, 1, THINNING_WORDS)
@@ -59,17 +52,12 @@ def main() -> None:
         asyncio.run(_fit_loudness(voices, triton.address))
 
 
-def _fit_foresight(prompts: list[Prompt], settings: Settings) -> None:
+def _fit_levels(settings: Settings) -> None:
     torch.manual_seed(0)
-    model = load_kokoro(weights_file(settings))
-    examples = [
-        example_for(prompt, model, settings.cache / "fit-examples")
-        for prompt in track(prompts, "Speaking whole sentences", console=console)
-    ]
-    foresight = Foresight()
-    console.print(f"Statistics: off by {fit_statistics(foresight.statistics, model.generator, examples):.2%}")
-    console.print(f"Levels: off by {fit_levels(foresight.levels, examples):.2f} dB")
-    foresight.save()
+    library, probe = Library(settings.cache / "distil" / "seen", torch.device("cpu")), LevelProbe()
+    record_into(library.missing(REELS * REEL_SENTENCES), load_kokoro(weights_file(settings)))
+    console.print(f"Levels: off by {fit_levels(probe, library.reels()[:REELS]):.2f} dB")
+    torch.save(probe.state_dict(), FITTED)
 
 
 def _fit_bottlenecks(prompts: list[Prompt], settings: Settings) -> None:

@@ -6,8 +6,8 @@ import torch
 from rich.progress import track
 
 from vartalaap.console import console
-from vartalaap_export.fit.examples import Example
-from vartalaap_export.foresight import SILENT_DB, LevelProbe
+from vartalaap_export.distil.recordings import Reel
+from vartalaap_export.levels import SILENT_DB, LevelProbe, step_levels
 
 UPDATES = 3000
 CROPS = 32
@@ -15,10 +15,10 @@ CROP_STEPS = 48
 HELD_OUT_STEPS = 5000
 
 
-def fit_levels(probe: LevelProbe, examples: Sequence[Example]) -> float:
+def fit_levels(probe: LevelProbe, reels: Sequence[Reel]) -> float:
     """Returns the mean error in dB on steps that it did not train on."""
-    features = torch.cat([example.features for example in examples])
-    levels = torch.cat([example.levels for example in examples]).clamp(min=SILENT_DB)
+    features = torch.cat([reel.hidden for reel in reels])
+    levels = torch.cat([step_levels(reel.audio) for reel in reels]).clamp(min=SILENT_DB)
 
     def error(steps: torch.Tensor) -> torch.Tensor:
         predicted: torch.Tensor = probe(features[steps].float(), torch.ones(1, 1, 1))

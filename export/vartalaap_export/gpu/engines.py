@@ -21,10 +21,10 @@ from vartalaap_export.served import load_networks
 def built_engines(settings: Settings, toolkit: Toolkit, gpu: str) -> Path:
     """The folder that holds a plan for each network. A plan suits only the GPU and TensorRT that built it."""
     target = settings.cache / "engines" / re.sub(r"[^\w.]+", "-", f"{gpu} TensorRT {toolkit.version}")
-    folder = target / settings.vocoder / sources_digest(_recipe())
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    folder = target / sources_digest(_recipe())
+    target.mkdir(parents=True, exist_ok=True)
     with FileLock(target / "lock"):
-        for stale in set(folder.parent.iterdir()) - {folder}:
+        for stale in set(target.glob("*/")) - {folder}:
             shutil.rmtree(stale)
         folder.mkdir(exist_ok=True)
         if missing := [model for model in contract.NETWORKS if not (folder / f"{model.name}.plan").exists()]:
@@ -35,7 +35,7 @@ def built_engines(settings: Settings, toolkit: Toolkit, gpu: str) -> Path:
 def _build(
     models: list[contract.Model], settings: Settings, toolkit: Toolkit, folder: Path, timings: Path
 ) -> None:
-    networks = load_networks(weights_file(settings), settings.vocoder)
+    networks = load_networks(weights_file(settings))
     trials = make_trials(networks, settings)
     for model in models:
         console.print(f"Building `{model.name}` with TensorRT {toolkit.version}…")

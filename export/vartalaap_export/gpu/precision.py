@@ -23,7 +23,7 @@ SURVEY_LENGTH = 2 * CONTEXT_STEPS + 4
 
 
 class Halved(nn.Module):
-    """Takes and gives fp32. It works on a copy, since the networks share some layers."""
+    """Takes and gives fp32. It works on a copy."""
 
     def __init__(self, model: Model, network: nn.Module) -> None:
         super().__init__()

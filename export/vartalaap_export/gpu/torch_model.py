@@ -24,7 +24,7 @@ class TritonPythonModel:
         torch.set_num_threads(int(given["threads"]))
         keep_fp32_exact()
         model = next(model for model in NETWORKS if model.name == args["model_name"])
-        network = load_networks(Path(given["weights"]), given["vocoder"])[model.name]
+        network = load_networks(Path(given["weights"]))[model.name]
         self._device = torch.device(given["device"])
         self._run = Bucketed(model, Halved(model, network), self._device)
 

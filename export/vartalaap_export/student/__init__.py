@@ -1,1 +1,1 @@
-"""The fast vocoder. Tensors are (batch, time, channels)."""
+"""The small networks that were distilled from Kokoro's. Tensors are (batch, time, channels)."""

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from vartalaap_engine.contract import CONTEXT_STEPS, SUMMARY_WIDTH, TIMBRE_WIDTH
+from vartalaap_engine.contract import CONDITION_WIDTH, CONTEXT_STEPS, TIMBRE_WIDTH
 from vartalaap_export.kokoro.frames import LOWEST_SPOKEN_HZ
 from vartalaap_export.kokoro.generator import HIDDEN, activated
 from vartalaap_export.kokoro.layers import depthwise, shifted
@@ -16,13 +16,11 @@ from vartalaap_export.student.synthesiser import CONTROL_WIDTHS, Synthesiser
 
 TRAINED = Path(__file__).with_name("vocoder.pt")
 WIDTH = 320
+# The first layer, each block and the synthesiser all use up one of the `CONTEXT_STEPS`.
 BLOCKS = 7
 KERNEL = 3
 VOICE_WIDTH = 256
 PITCH_BANDS = 30
-CLUES = 3
-# The steps that the first layer and the blocks read on each side, and one for overlapping frames.
-REACH = (1 + BLOCKS) * (KERNEL // 2) + 1
 
 
 def summarise(pitch: Tensor, mask: Tensor) -> Tensor:
@@ -32,8 +30,7 @@ def summarise(pitch: Tensor, mask: Tensor) -> Tensor:
     voiced = mask * ((pitch - LOWEST_SPOKEN_HZ) / 20 + 0.5).clamp(0, 1)
     voiced_steps = voiced.sum(1, keepdim=True).clamp(min=1)
     octaves = (voiced * (pitch.clamp(min=VOICED_HZ) / 160).log2()).sum(1, keepdim=True) / voiced_steps
-    clues = torch.cat([200 / steps - 1, 4 * voiced_steps / steps - 2, octaves], dim=1)
-    return F.pad(clues, [0, SUMMARY_WIDTH - CLUES])
+    return torch.cat([200 / steps - 1, 4 * voiced_steps / steps - 2, octaves], dim=1)
 
 
 class Block(nn.Module):
@@ -55,7 +52,7 @@ class Block(nn.Module):
         return result
 
 
-class FastVocoder(nn.Module):
+class Vocoder(nn.Module):
     mean: Tensor
     deviation: Tensor
 
@@ -64,7 +61,7 @@ class FastVocoder(nn.Module):
         # Of each hidden channel of the features, as measured when training starts.
         self.register_buffer("mean", torch.zeros(HIDDEN))
         self.register_buffer("deviation", torch.ones(HIDDEN))
-        self.voice = nn.Linear(TIMBRE_WIDTH + CLUES, VOICE_WIDTH)
+        self.voice = nn.Linear(CONDITION_WIDTH, VOICE_WIDTH)
         self.listen = nn.Linear(KERNEL * (HIDDEN + PITCH_BANDS + 2), WIDTH)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
         self.controls = nn.Linear(WIDTH, sum(CONTROL_WIDTHS.values()))
@@ -77,13 +74,12 @@ class FastVocoder(nn.Module):
         return self.play(self.control(features, condition), features)
 
     def control(self, features: Tensor, condition: Tensor) -> Tensor:
-        features = trim(features, CONTEXT_STEPS - REACH)
         hidden = (activated(features[:, :, :HIDDEN]) - self.mean) / self.deviation
         x = torch.cat([hidden, _pitch_code(features[:, :, HIDDEN : HIDDEN + 1])], dim=2)
         x = self.listen(torch.cat(shifted(x, KERNEL), dim=2))
         # A timbre's values are small.
-        timbre, clues = 6 * condition[:, :TIMBRE_WIDTH], condition[:, TIMBRE_WIDTH : TIMBRE_WIDTH + CLUES]
-        voice = F.silu(self.voice(torch.cat([timbre, clues], dim=1)))[:, None]
+        timbre, summary = 6 * condition[:, :TIMBRE_WIDTH], condition[:, TIMBRE_WIDTH:]
+        voice = F.silu(self.voice(torch.cat([timbre, summary], dim=1)))[:, None]
         for block in self.blocks:
             x = block(x.float(), voice)
         with torch.autocast(features.device.type, enabled=False):
@@ -105,7 +101,7 @@ def _pitch_code(pitch: Tensor) -> Tensor:
     return torch.cat([3 * (pitch > VOICED_HZ).to(pitch.dtype), 2 * (log_pitch - 4.5), nearness], dim=2)
 
 
-def load_fast_vocoder(file: Path = TRAINED) -> FastVocoder:
-    vocoder = FastVocoder()
+def load_vocoder(file: Path = TRAINED) -> Vocoder:
+    vocoder = Vocoder()
     vocoder.load_state_dict(torch.load(file))
     return vocoder.eval().requires_grad_(False)

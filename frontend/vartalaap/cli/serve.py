@@ -7,16 +7,13 @@ from typing import Any, get_args
 import click
 import msgspec
 
-from vartalaap.settings import Device, Settings
-from vartalaap_engine.contract import VocoderName
+from vartalaap.settings import Settings
+from vartalaap_engine.pace import Device
 
 PORT = click.IntRange(1, 65535)
 
-vocoder_option = click.option(
-    "--vocoder",
-    type=click.Choice(get_args(VocoderName)),
-    help=f"[default: VARTALAAP_VOCODER, or {Settings().vocoder}]",
-)
+# Released commands that name a vocoder must still start.
+vocoder_option = click.option("--vocoder", deprecated="There is only one.", hidden=True, expose_value=False)
 device_option = click.option(
     "--device", type=click.Choice(get_args(Device)), help="[default: VARTALAAP_DEVICE, or cpu]"
 )
@@ -33,10 +30,8 @@ device_option = click.option(
 @click.pass_obj
 def serve(settings: Settings, /, **options: Any) -> None:
     """Start Triton and the API, or with VARTALAAP_ENGINE_URL the API alone. Ctrl-C stops both."""
-    if settings.engine_url and (options["vocoder"] or options["device"]):
-        raise click.UsageError(
-            "With VARTALAAP_ENGINE_URL, give --vocoder and --device to `vartalaap engine`."
-        )
+    if settings.engine_url and options["device"]:
+        raise click.UsageError("With VARTALAAP_ENGINE_URL, give --device to `vartalaap engine`.")
     _exit_on_signals()
     from vartalaap.server import run
 

@@ -17,11 +17,11 @@ def prepared_backend(settings: Settings) -> Backend:
     threads = settings.threads or len(os.sched_getaffinity(0))
     match settings.device, settings.backend:
         case "cpu", None | "onnx":
-            return Onnx(built_graphs(settings), settings.vocoder, threads)
+            return Onnx(built_graphs(settings), threads)
         case device, None | "torch":
             if device == "cuda":
                 _require_gpu()
-            return Torch(weights_file(settings), settings.vocoder, threads, device)
+            return Torch(weights_file(settings), threads, device)
         case "cuda", "tensorrt":
             return TensorRt(_built_engines(settings))
     raise SetupError(
@@ -45,8 +45,7 @@ def _built_engines(settings: Settings) -> Path:
         )
     _require_gpu()
     command = [sys.executable, "-m", "vartalaap_export.gpu"]
-    environment = os.environ | {"VARTALAAP_VOCODER": settings.vocoder}
-    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=False)
+    result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if result.returncode:
         raise SetupError("TensorRT's engines could not be built; the error is above.")
     return Path(result.stdout.splitlines()[-1])

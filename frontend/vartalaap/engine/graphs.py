@@ -16,7 +16,7 @@ from vartalaap_engine import contract, limits
 
 
 def built_graphs(settings: Settings) -> Path:
-    folder = settings.cache / "graphs" / settings.vocoder / sources_digest()
+    folder = settings.cache / "graphs" / sources_digest()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "lock"):
         if not _is_whole(folder):
@@ -28,7 +28,6 @@ def built_graphs(settings: Settings) -> Path:
                 "-m",
                 "vartalaap_export.graphs",
                 str(weights_file(settings)),
-                settings.vocoder,
                 str(folder),
             ]
             if subprocess.run(command, check=False).returncode:

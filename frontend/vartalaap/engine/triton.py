@@ -65,7 +65,7 @@ def running_triton(settings: Settings, backend: Backend, on_tcp: bool = False) -
         # Models of their own, and not one model's instances, so that a stop reaches the one it is meant for.
         names = [TTS.name, *(f"{TTS.name}_{number + 1}" for number in range(1, settings.tts_count))]
         write_repository(
-            folder / "models", backend, tts_names=names, pace=settings.pace, slots=settings.max_streams
+            folder / "models", backend, tts_names=names, pace=settings.device, slots=settings.max_streams
         )
         # Triton puts the port after any address, even a file's name.
         address = host_and_port(settings.host, settings.port) if on_tcp else f"unix:{folder / 'grpc'}:0"

@@ -46,7 +46,8 @@ class Loudness:
 
 
 async def load_loudness(voices: Iterable[Voice], engine: Engine, cache: Path) -> Loudness:
-    file = cache / "loudness.json"
+    # The packaged figures are refitted whenever the model changes, which outdates the measured ones too.
+    file = cache / f"loudness-{hashlib.sha256(PACKAGED.read_bytes()).hexdigest()[:8]}.json"
     measured = _read(file) if file.exists() else {}
     known = measured | _read(PACKAGED)
     if missing := [manner for manner in manners_of(voices) if _fingerprint(*manner) not in known]:
