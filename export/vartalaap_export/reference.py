@@ -72,12 +72,10 @@ def speak_whole(
     style: NDArray[np.float32],
     *,
     speed: float = 1.0,
-    semitones: float = 0.0,
-    pitch_range: float = 1.0,
     quick: bool = False,
 ) -> Sentence:
     """Speaks phoneme ids in one style row, with the model's own silence before and after."""
-    durations, features = features_for(model, ids, style, speed, semitones, pitch_range)
+    durations, features = features_for(model, ids, style, speed, semitones=0.0, pitch_range=1.0)
     inputs = features, torch.tensor(style[None, :STYLE], device=features.device)
     samples = generate_quickly(model.generator, *inputs) if quick else model.generator(*inputs)
     return Sentence(samples[0].cpu().numpy(), durations, features[0].cpu())

@@ -33,6 +33,9 @@ class Post:
     def is_empty(self) -> bool:
         return self._worker.status is not None
 
+    def note_serving(self) -> None:
+        self.has_served.value = True
+
     def kill_if_hung(self) -> None:
         if not self.is_empty and self._vigil.finds_hung():
             logger.error("frontend worker %d hangs, and is killed", self.number)

@@ -58,11 +58,9 @@ class Frontend:
     async def _serve(self, stop: Stop, post: Post) -> None:
         beating = asyncio.create_task(_beat(post))
         async with self._service() as service:
-            server = create_server(service)
-            reporting = asyncio.create_task(_report_start(server, post))
+            server = create_server(service, on_listening=post.note_serving)
             draining = asyncio.create_task(_drain_when_told(stop, service, server))
             await server.serve([post.listener])
-            reporting.cancel()
             draining.cancel()
         beating.cancel()
 
@@ -76,12 +74,6 @@ async def _beat(post: Post) -> None:
     while True:
         post.beats.value += 1
         await asyncio.sleep(TICK_SECONDS)
-
-
-async def _report_start(server: uvicorn.Server, post: Post) -> None:
-    while not server.started:  # noqa: ASYNC110 (uvicorn has no event for it)
-        await asyncio.sleep(0)
-    post.has_served.value = True
 
 
 async def _drain_when_told(stop: Stop, service: Service, server: uvicorn.Server) -> None:

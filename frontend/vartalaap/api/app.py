@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from socket import socket
 from typing import cast
@@ -48,9 +48,10 @@ ACCEPTS_AT_ONCE = 16
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, service: Service) -> None:
+    def __init__(self, config: uvicorn.Config, service: Service, on_listening: Callable[[], None]) -> None:
         super().__init__(config)
         self._service = service
+        self._on_listening = on_listening
         self._cpu_seconds = 0.0
 
     async def startup(self, sockets: list[socket] | None = None) -> None:
@@ -59,6 +60,7 @@ class _Server(uvicorn.Server):
         for listener in listeners:
             bound_sending(listener)
         await super().startup(listeners)
+        self._on_listening()
 
     async def on_tick(self, counter: int) -> bool:
         before, self._cpu_seconds = self._cpu_seconds, time.process_time()
@@ -81,7 +83,7 @@ def create_app(service: Service, routes: Sequence[ControllerRouterHandler] = ROU
     )
 
 
-def create_server(service: Service) -> uvicorn.Server:
+def create_server(service: Service, on_listening: Callable[[], None] = lambda: None) -> uvicorn.Server:
     api, monitor = create_app(service), create_app(service, [metrics])
 
     async def by_port(scope: Scope, receive: Receive, send: Send) -> None:
@@ -108,4 +110,4 @@ def create_server(service: Service) -> uvicorn.Server:
         timeout_keep_alive=REQUEST_SECONDS,
         timeout_graceful_shutdown=CLOSING_SECONDS,
     )
-    return _Server(config, service)
+    return _Server(config, service, on_listening)
